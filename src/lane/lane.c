@@ -367,8 +367,8 @@ static void restart_clock(Lane *lane, RealTime now) {
 static void find_rules(Lane *lane) {
     const Logic *const logic = &lane->scene->logic;
     memset(lane->has_rules, 0, sizeof lane->has_rules);
-    for (const Rule *rule = logic->rules.items; rule < logic->rules.items + logic->rules.count;
-         rule++) {
+    for (const Rule *rule = logic->rules.items;
+         rule && rule < logic->rules.items + logic->rules.count; rule++) {
         lane->has_rules[rule->callback] |= is_for_lane(rule->lane, lane->index);
     }
 }

@@ -465,7 +465,8 @@ static void take_from_lane(Seat *seat) {
     Session *const session = &seat->session;
     for (; session->sampled < lane->journal.end_tick + lane->peer.has_sampled; session->sampled++) {
         const InputRange inputs = journal_inputs_at(&lane->journal, session->sampled);
-        for (const Input *input = inputs.items; input < inputs.items + inputs.count; input++) {
+        for (const Input *input = inputs.items; input && input < inputs.items + inputs.count;
+             input++) {
             if (is_players_input(lane, input) && lane_has_player(lane, input->player)) {
                 session_add_input(session, input);
             }

@@ -3,51 +3,6 @@
  * while the host has handed it a player's buttons. */
 #include "state.h"
 
-Viewer *viewer_add_follower(Viewer *host, Glyphs glyphs, const char *name) {
-    Viewer *const follower = viewer_create(&(ViewerOptions){
-        .opening = -1, .sandbox = -1, .glyphs = glyphs, .kiosk = true, .role = ROLE_FOLLOWER});
-    follower->host = host;
-    follower->voter = poll_arrive(&host->poll);
-    poll_name(&host->poll, follower->voter, name);
-    ARRAY_PUSH(host->followers, follower);
-    viewer_begin_scene(follower, host->sim);
-    return follower;
-}
-
-void class_remove_follower(Viewer *follower) {
-    Viewer *const host = follower->host;
-    if (follower->controller) {
-        viewer_say(host, "%s has left, so player %d is yours again.",
-                   text_string(&follower->voter->name), class_player_of(follower) + 1);
-    }
-    class_take_buttons_back(follower);
-    poll_leave(&host->poll, follower->voter);
-    const bool is_listed = host->menu.kind == MENU_VIEWERS;
-    /* The host's choice in that list must stay on the same viewer. */
-    for (int i = 0; is_listed && i < host->menu.menu.current; i++) {
-        host->menu.menu.current -= host->followers.items[i] == follower;
-    }
-    ARRAY_KEEP_IF(host->followers, i, host->followers.items[i] != follower);
-    if (is_listed) {
-        menus_refresh(host);
-    }
-}
-
-/* The old sim is gone, so the buttons are dropped and not taken back. */
-void class_begin_scene(Viewer *host) {
-    class_drop_tracks(host, true);
-    for (size_t i = 0; i < host->followers.count; i++) {
-        Viewer *const follower = host->followers.items[i];
-        free(follower->controller);
-        follower->controller = NULL;
-        viewer_begin_scene(follower, host->sim);
-    }
-    if (host->poll.has_question && lesson_answer(host->sim->scene) == 0) {
-        viewer_say(host,
-                   "These votes get no score: the `lesson` line needs asks=right or asks=wrong.");
-    }
-}
-
 /* Trails and plots. Collecting them takes time for each body in each frame, so all viewers that
  * show the same ones share them. */
 
@@ -189,34 +144,7 @@ void class_hand_buttons(Viewer *follower, int player) {
     viewer_say(follower, "You are player %d.", player + 1);
 }
 
-/* Votes, and the words in the title bar. */
-
-Action class_vote_for_key(const Viewer *viewer, uint32_t key) {
-    const bool is_lane = key >= '1' && key < '1' + (uint32_t)viewer->sim->lane_count;
-    return is_lane && viewer->voter && poll_is_open(viewer_poll(viewer), viewer->sim)
-               ? (Action)(ACTION_VOTE_1 + (key - '1'))
-               : ACTION_NONE;
-}
-
-void class_vote(Viewer *viewer, Action action) {
-    Poll *const poll = &leader_of(viewer)->poll;
-    if (!viewer->voter ||
-        !poll_vote(poll, viewer->voter, viewer->sim, (int)(action - ACTION_VOTE_1) + 1)) {
-        viewer_say(viewer, "You cannot vote for that lane now.");
-    }
-}
-
-const Poll *viewer_poll(const Viewer *viewer) {
-    return &(viewer->host ? viewer->host : viewer)->poll;
-}
-
-void viewer_add_score(const Viewer *viewer, Text *out) {
-    const Score score =
-        viewer->voter ? poll_score(viewer_poll(viewer), viewer->voter) : (Score){0, 0};
-    if (score.total > 0) {
-        text_format(out, "Your score: %d of %d correct.", score.correct, score.total);
-    }
-}
+/* The words in the title bar. */
 
 static void add_players(const Viewer *host, Text *out) {
     for (int player = 0; player < MAX_PLAYERS; player++) {

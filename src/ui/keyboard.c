@@ -179,10 +179,10 @@ void keyboard_forget(Viewer *viewer) {
     viewer->keyboard = (Keyboard){.last = ACTION_NONE, .delay = viewer->keyboard.delay};
 }
 
-void keyboard_stroke(Viewer *viewer, Action action, Stroke stroke) {
-    if (stroke == STROKE_UP || is_game_button(viewer, action)) {
+bool keyboard_stroke(Viewer *viewer, Action action, Stroke stroke) {
+    const bool is_button = stroke == STROKE_UP || is_game_button(viewer, action);
+    if (is_button) {
         send_hold_to_sim(viewer, action, stroke == STROKE_DOWN);
-    } else {
-        actions_do(viewer, action);
     }
+    return is_button;
 }

@@ -200,45 +200,6 @@ typedef void ActionHandler(Viewer *viewer, Action action);
 
 /* Each file below calls only those after it. */
 
-/* viewer.c */
-/* Forgets all about the scene before. */
-void viewer_begin_scene(Viewer *viewer, const Sim *sim);
-
-/* class.c */
-enum { NO_PLAYER = -1 };
-
-void class_remove_follower(Viewer *follower);
-/* Takes the followers to the scene that the host has just been attached to. */
-void class_begin_scene(Viewer *host);
-/* They stay valid until class_drop_tracks, which drops those that no follower wants. */
-Tracks *class_tracks_for(Viewer *follower);
-void class_drop_tracks(Viewer *host, bool even_if_wanted);
-Presentation class_presentation(const Viewer *viewer);
-void class_follow_host(Viewer *follower);
-/* Players count from 0. */
-int class_player_of(const Viewer *follower);
-/* NULL if there is none. */
-Viewer *class_follower_playing(const Viewer *host, int player);
-/* Whether the scene has that player's buttons to hand out. */
-bool class_has_player(const Sim *sim, int player);
-void class_hand_buttons(Viewer *follower, int player);
-void class_take_buttons_back(Viewer *follower);
-/* ACTION_NONE unless the key is a vote now. */
-Action class_vote_for_key(const Viewer *viewer, uint32_t key);
-ActionHandler class_vote;
-void class_add_badge(const Viewer *viewer, Text *out);
-
-/* keyboard.c */
-/* Returns false if the action is not a button that the scene's rules ask about. */
-bool keyboard_press(Viewer *viewer, Action action, bool will_release);
-void keyboard_release(Viewer *viewer, Action action);
-void keyboard_release_all(Viewer *viewer);
-/* For a new sim, in which no button is down. */
-void keyboard_forget(Viewer *viewer);
-void keyboard_update(Viewer *viewer);
-/* The start or the end of a hold in --keys. */
-void keyboard_stroke(Viewer *viewer, Action action, Stroke stroke);
-
 /* actions.c: what any key does. */
 void actions_do(Viewer *viewer, Action action);
 
@@ -262,6 +223,35 @@ void scene_list_fill(Viewer *viewer);
 bool scene_list_is_likely(const Viewer *viewer, int index);
 /* Returns false if the key does not change the filter. */
 bool scene_list_type(Viewer *viewer, uint32_t key);
+
+/* class.c */
+enum { NO_PLAYER = -1 };
+
+/* They stay valid until class_drop_tracks, which drops those that no follower wants. */
+Tracks *class_tracks_for(Viewer *follower);
+void class_drop_tracks(Viewer *host, bool even_if_wanted);
+Presentation class_presentation(const Viewer *viewer);
+void class_follow_host(Viewer *follower);
+/* Players count from 0. */
+int class_player_of(const Viewer *follower);
+/* NULL if there is none. */
+Viewer *class_follower_playing(const Viewer *host, int player);
+/* Whether the scene has that player's buttons to hand out. */
+bool class_has_player(const Sim *sim, int player);
+void class_hand_buttons(Viewer *follower, int player);
+void class_take_buttons_back(Viewer *follower);
+void class_add_badge(const Viewer *viewer, Text *out);
+
+/* keyboard.c */
+/* Returns false if the action is not a button that the scene's rules ask about. */
+bool keyboard_press(Viewer *viewer, Action action, bool will_release);
+void keyboard_release(Viewer *viewer, Action action);
+void keyboard_release_all(Viewer *viewer);
+/* For a new sim, in which no button is down. */
+void keyboard_forget(Viewer *viewer);
+void keyboard_update(Viewer *viewer);
+/* The start or the end of a hold in --keys. Returns false if it is no button of the game. */
+bool keyboard_stroke(Viewer *viewer, Action action, Stroke stroke);
 
 /* prompts.c */
 void prompts_ask_path(Viewer *viewer, RequestKind kind);
@@ -306,6 +296,11 @@ const Panel *panel_refresh(Viewer *viewer);
 
 /* tools/aim.c: the point at which the cursor picks a link. */
 Vec2 pick_link_handle(const World *world, int32_t index);
+
+/* votes.c */
+/* ACTION_NONE unless the key is a vote now. */
+Action votes_action_for_key(const Viewer *viewer, uint32_t key);
+ActionHandler votes_cast;
 
 /* instruments.c */
 ActionHandler instruments_toggle, instruments_next_plot;

@@ -14,9 +14,28 @@ Viewer *viewer_create(const ViewerOptions *options) {
     return viewer;
 }
 
+static void remove_follower(Viewer *follower) {
+    Viewer *const host = follower->host;
+    if (follower->controller) {
+        viewer_say(host, "%s has left, so player %d is yours again.",
+                   text_string(&follower->voter->name), class_player_of(follower) + 1);
+    }
+    class_take_buttons_back(follower);
+    poll_leave(&host->poll, follower->voter);
+    const bool is_listed = host->menu.kind == MENU_VIEWERS;
+    /* The host's choice in that list must stay on the same viewer. */
+    for (int i = 0; is_listed && i < host->menu.menu.current; i++) {
+        host->menu.menu.current -= host->followers.items[i] == follower;
+    }
+    ARRAY_KEEP_IF(host->followers, i, host->followers.items[i] != follower);
+    if (is_listed) {
+        menus_refresh(host);
+    }
+}
+
 void viewer_destroy(Viewer *viewer) {
     if (viewer->host) {
-        class_remove_follower(viewer);
+        remove_follower(viewer);
     }
     class_drop_tracks(viewer, true);
     poll_free(&viewer->poll);
@@ -44,7 +63,8 @@ static void use_spare_rows(Viewer *viewer) {
     }
 }
 
-void viewer_begin_scene(Viewer *viewer, const Sim *sim) {
+/* Forgets all about the scene before. */
+static void begin_scene(Viewer *viewer, const Sim *sim) {
     const Glyphs glyphs = viewer->view.glyphs;
     view_free(&viewer->view);
     viewer->view = view_create(sim, viewer->options.role);
@@ -66,11 +86,37 @@ void viewer_begin_scene(Viewer *viewer, const Sim *sim) {
     viewer_clear_message(viewer);
 }
 
+Viewer *viewer_add_follower(Viewer *host, Glyphs glyphs, const char *name) {
+    Viewer *const follower = viewer_create(&(ViewerOptions){
+        .opening = -1, .sandbox = -1, .glyphs = glyphs, .kiosk = true, .role = ROLE_FOLLOWER});
+    follower->host = host;
+    follower->voter = poll_arrive(&host->poll);
+    poll_name(&host->poll, follower->voter, name);
+    ARRAY_PUSH(host->followers, follower);
+    begin_scene(follower, host->sim);
+    return follower;
+}
+
+/* The old sim is gone, so the buttons are dropped and not taken back. */
+static void take_followers_along(Viewer *host) {
+    class_drop_tracks(host, true);
+    for (size_t i = 0; i < host->followers.count; i++) {
+        Viewer *const follower = host->followers.items[i];
+        free(follower->controller);
+        follower->controller = NULL;
+        begin_scene(follower, host->sim);
+    }
+    if (host->poll.has_question && lesson_answer(host->sim->scene) == 0) {
+        viewer_say(host,
+                   "These votes get no score: the `lesson` line needs asks=right or asks=wrong.");
+    }
+}
+
 void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
     const Sim *const sim = controller_sim(controller);
     viewer->controller = controller;
     viewer->listing = listing;
-    viewer_begin_scene(viewer, sim);
+    begin_scene(viewer, sim);
     tour_begin_scene(viewer);
     if (viewer->opens_at_end && sim_has_lecturer(sim)) {
         controller_finish_lesson(controller);
@@ -78,7 +124,7 @@ void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
     viewer->opens_at_end = false;
     poll_open_scene(&viewer->poll, sim);
     if (viewer->options.role == ROLE_HOST) {
-        class_begin_scene(viewer);
+        take_followers_along(viewer);
     }
 }
 
@@ -163,7 +209,9 @@ void viewer_press(Viewer *viewer, const TimedPress *press) {
         viewer_act(viewer, press->action, press->time);
     } else {
         viewer->clock = press->time;
-        keyboard_stroke(viewer, press->action, press->stroke);
+        if (!keyboard_stroke(viewer, press->action, press->stroke)) {
+            actions_do(viewer, press->action);
+        }
     }
 }
 
@@ -177,7 +225,7 @@ static Action action_of_key(const Viewer *viewer, uint32_t key) {
     const Action second = second_button_for_key(key);
     const bool plays = second != ACTION_NONE && !viewer->view.toolbox.is_open &&
                        sim_has_second_player(viewer->sim);
-    const Action vote = class_vote_for_key(viewer, key);
+    const Action vote = votes_action_for_key(viewer, key);
     return vote != ACTION_NONE ? vote
            : !plays            ? action_for_key(key)
            : viewer->host      ? first_button_of(second)

@@ -116,8 +116,8 @@ static double most_force(const Row *row, const LinkState *link) {
 }
 
 static void load_impulses(const SoftJointSet *set, const Slice *slice) {
-    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
-         joint++) {
+    for (const SoftJoint *joint = set->joints.items;
+         joint && joint < set->joints.items + set->joints.count; joint++) {
         for (const Row *row = joint->first_row; row; row = row_next(row)) {
             ELEMENT(joint, rows[row->index].impulse) =
                 joint->link->force[row->index] * slice->carried_step;
@@ -178,8 +178,8 @@ static double overload_of(const SoftJoint *joint, double inv_step) {
 }
 
 static void note_loads(const SoftJointSet *set, double inv_step) {
-    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
-         joint++) {
+    for (const SoftJoint *joint = set->joints.items;
+         joint && joint < set->joints.items + set->joints.count; joint++) {
         link_note_load(joint->link, load_of(joint, inv_step));
     }
 }
@@ -211,8 +211,8 @@ static void break_links(const World *world, const SoftJoints *joints) {
 }
 
 static void count_impulses(const SoftJointSet *set) {
-    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
-         joint++) {
+    for (const SoftJoint *joint = set->joints.items;
+         joint && joint < set->joints.items + set->joints.count; joint++) {
         for (const Row *row = joint->first_row; row; row = row_next(row)) {
             joint->link->impulse[row->index] += ELEMENT(joint, rows[row->index].impulse);
         }
@@ -235,8 +235,8 @@ void soft_joints_relax(const World *world, const SoftJoints *joints) {
 }
 
 static void store_forces(const SoftJointSet *set, const Slice *slice) {
-    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
-         joint++) {
+    for (const SoftJoint *joint = set->joints.items;
+         joint && joint < set->joints.items + set->joints.count; joint++) {
         for (const Row *row = joint->first_row; row; row = row_next(row)) {
             double *const force = &joint->link->force[row->index];
             *force = slice_force(slice, *force, ELEMENT(joint, rows[row->index].impulse));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "editor.h"
+#include "link_rules.h"
 #include "scene/read/reader.h"
 
 const Word DRIVE_WORDS[] = {{"off", DRIVE_OFF},
@@ -37,14 +38,6 @@ static void add_release(Text *out, const char *link, ReleaseKey key) {
 
 /* Finding them. */
 
-/* The number of the one link's name that the rule is about, or 0 if it cannot be a control. */
-static uint32_t link_of(const Rule *rule, SubjectKind kind) {
-    const Code *const code = &rule->code;
-    const bool is_simple = rule->callback == EACH_TICK && rule->lane == EVERY_LANE &&
-                           code->line_count == 0 && code->subject_count == 1;
-    return is_simple && code->subjects->kind == kind ? code->subjects->number : 0;
-}
-
 /* Whether `code` is that text, with at most a comment after it. It clears the text. */
 static bool reads_as(const char *code, Text *text) {
     const char *const rest = text_after_prefix(code, text_string(text));
@@ -54,7 +47,7 @@ static bool reads_as(const char *code, Text *text) {
 }
 
 static DriveKeys drive_of(const Rule *rule, LinkName link, double *speed) {
-    if (link_of(rule, SUBJECT_MOTOR) != link.number) {
+    if (rule_link(rule, SUBJECT_MOTOR) != link.number) {
         return DRIVE_OFF;
     }
     Text text = {0};
@@ -76,7 +69,7 @@ static ReleaseKey release_of(const Rule *rule, LinkName link) {
     ReleaseKey found = RELEASE_OFF;
     Text text = {0};
     for (ReleaseKey key = RELEASE_FIRE;
-         key < RELEASE_COUNT && link_of(rule, SUBJECT_LINK) == link.number; key++) {
+         key < RELEASE_COUNT && rule_link(rule, SUBJECT_LINK) == link.number; key++) {
         add_release(&text, link.text, key);
         found = reads_as(rule->code.text, &text) ? key : found;
     }
@@ -216,35 +209,4 @@ const char *edit_set_controls(Editor *editor, LinkDef *link, Controls controls) 
     return link_controls(scene, link).release == controls.release
                ? NULL
                : "a body has this link's name; rename one of them in the file";
-}
-
-static ButtonSet buttons_of(const Code *code) {
-    ButtonSet buttons = 0;
-    for (int32_t i = 0; i < code->op_count; i++) {
-        buttons |= code->ops[i].kind == OP_BUTTON ? (ButtonSet)1 << code->ops[i].index : 0;
-    }
-    return buttons;
-}
-
-static bool has_its_link(const Rule *rule, const bool *has_link, const bool *has_motor) {
-    return has_link[link_of(rule, SUBJECT_LINK)] && has_motor[link_of(rule, SUBJECT_MOTOR)];
-}
-
-void controls_follow_edit(Editor *editor) {
-    Logic *const logic = &editor->scene->logic;
-    bool *const has_link = defined_links(editor->scene, false);
-    bool *const has_motor = defined_links(editor->scene, true);
-    has_link[0] = has_motor[0] = true;
-    ARRAY_KEEP_IF(logic->rules, i,
-                  logic->rules.items[i].code.line != 0 ||
-                      has_its_link(&logic->rules.items[i], has_link, has_motor));
-    logic->buttons = 0;
-    for (const Rule *rule = logic->rules.items; rule < logic->rules.items + logic->rules.count;
-         rule++) {
-        logic->buttons |= has_its_link(rule, has_link, has_motor) ? buttons_of(&rule->code) : 0;
-    }
-    FREE_ALL(has_link, has_motor);
-    for (size_t i = 0; i < logic->functions.count; i++) {
-        logic->buttons |= buttons_of(&logic->functions.items[i].code);
-    }
 }

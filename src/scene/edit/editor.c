@@ -1,6 +1,8 @@
 /* The editor's undo history, its memory budget, and the names that it gives to new bodies. */
 #include "editor.h"
 
+#include "link_rules.h"
+
 enum { MOST_EDITS_KEPT = 1000 };
 
 Editor *editor_create(Scene *scene, size_t bytes) {
@@ -59,7 +61,7 @@ static void restore(Editor *editor, Backup backup) {
     ARRAY_ASSIGN(scene->logic.rules, backup.rules.items, backup.rules.count);
     scene->settings.world = backup.world;
     scene->camera = backup.camera;
-    controls_follow_edit(editor);
+    rules_follow_links(editor->scene);
     editor->version = backup.version;
 }
 
@@ -98,7 +100,7 @@ void editor_end(Editor *editor) {
     if (editor->undo.items[editor->undo.count - 1].version == editor->version) {
         backup_free(editor->undo.items[--editor->undo.count]);
     } else {
-        controls_follow_edit(editor);
+        rules_follow_links(editor->scene);
         forget(&editor->redo);
         forget_the_oldest(&editor->undo, editor->budget);
     }

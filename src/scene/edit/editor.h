@@ -68,8 +68,6 @@ Controls link_controls(const Scene *scene, const LinkDef *link);
 /* `link` is in the scene's list. It is given a name if it needs one. Returns NULL, or else the
  * cause of a failure, after which the edit must be reverted. */
 const char *edit_set_controls(Editor *editor, LinkDef *link, Controls controls);
-/* Drops the editor's rules whose links are gone, and finds the buttons that the rules now read. */
-void controls_follow_edit(Editor *editor);
 
 /* outlines.c: rounds the numbers that a file would state for the body's place. */
 void body_round_place(BodyDef *body, double grain);

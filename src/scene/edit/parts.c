@@ -84,7 +84,7 @@ void edit_remove_bodies(Editor *editor, const bool *bodies) {
     ARRAY_KEEP_IF(scene->links, i,
                   !end_is_among(scene->links.items[i].a, bodies) &&
                       !end_is_among(scene->links.items[i].b, bodies));
-    for (LinkDef *link = scene->links.items; link < scene->links.items + scene->links.count;
+    for (LinkDef *link = scene->links.items; link && link < scene->links.items + scene->links.count;
          link++) {
         link->a.body.hint = end_is_fixed(link->a) ? 0 : new_indices[link->a.body.hint];
         link->b.body.hint = end_is_fixed(link->b) ? 0 : new_indices[link->b.body.hint];
@@ -152,8 +152,8 @@ GroupSize scene_group_size(const Scene *scene, const bool *bodies) {
             size.is_anchored |= def->type != BODY_DYNAMIC;
         }
     }
-    for (const LinkDef *link = scene->links.items; link < scene->links.items + scene->links.count;
-         link++) {
+    for (const LinkDef *link = scene->links.items;
+         link && link < scene->links.items + scene->links.count; link++) {
         if (link_is_within(link, bodies)) {
             size.links++;
             size.is_anchored |= end_is_fixed(link->a) || end_is_fixed(link->b);

@@ -1,6 +1,6 @@
 /* The tools that act on existing bodies and links. */
+#include "steps.h"
 #include "ticklab/base/trig.h"
-#include "tools.h"
 
 /* In columns. */
 #define BLAST_RADIUS 20.0
@@ -37,10 +37,7 @@ void tool_hold(Viewer *viewer) {
 /* During a pause a body cannot be pulled, so it is teleported. A click shows the inspector. */
 void tool_let_go(Viewer *viewer) {
     if (viewer->gesture.edits) {
-        const Motion motion = gesture_motion(viewer);
-        bool *const moved = selection_or_assembly(viewer, gesture_body(viewer));
-        edit_move(editor_of(viewer), moved, &motion);
-        free(moved);
+        selection_drag(viewer);
     } else if (!aim_was_dragged(viewer)) {
         viewer->view.shown |= 1U << INSTRUMENT_INSPECT;
     } else if (!viewer->gesture.holding) {

@@ -1,6 +1,6 @@
 /* How a gesture takes effect. At the start of a construction it edits the scene. Anywhere else it
  * sends commands to the lanes, where a recording can repeat them. */
-#include "tools.h"
+#include "steps.h"
 
 int32_t gesture_body(const Viewer *viewer) {
     return scene_body_index(viewer->sim->scene, viewer->gesture.picked.body);

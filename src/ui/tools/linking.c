@@ -1,5 +1,5 @@
 /* The tools that make a link. */
-#include "tools.h"
+#include "steps.h"
 
 /* A spring swings about once a second, which is stable down to the slowest usual rates. */
 #define SPRING_STIFFNESS_PER_KG 30.0

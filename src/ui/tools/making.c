@@ -1,6 +1,6 @@
 /* The tools that make bodies. */
+#include "steps.h"
 #include "ticklab/base/trig.h"
-#include "tools.h"
 
 /* In columns. */
 #define USUAL_HALF_SIZE 3.0

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "steps.h"
 #include "ticklab/sim/loads.h"
-#include "tools.h"
 
 enum { LONGEST_TYPED = 16 };
 /* The first strength of a link is at least this many times what it bears when left alone. */

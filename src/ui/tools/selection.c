@@ -1,6 +1,6 @@
 /* The select tool, which marks several bodies so that they are moved, copied or deleted together.
  * They are kept by name, so that an undo cannot shift the marks to other bodies. */
-#include "tools.h"
+#include "steps.h"
 
 static int compare_refs(const void *left, const void *right) {
     const BodyName a = ((const BodyRef *)left)->name;
@@ -72,6 +72,13 @@ void selection_delete(Viewer *viewer, int32_t body) {
     }
 }
 
+void selection_drag(Viewer *viewer) {
+    const Motion motion = gesture_motion(viewer);
+    bool *const moved = selection_or_assembly(viewer, gesture_body(viewer));
+    edit_move(editor_of(viewer), moved, &motion);
+    free(moved);
+}
+
 /* It selects the bodies whose centres are in the cells from the anchor's to the cursor's. */
 static void select_rectangle(Viewer *viewer) {
     const Scene *const scene = viewer->sim->scene;
@@ -92,7 +99,7 @@ static void select_rectangle(Viewer *viewer) {
 void tool_select(Viewer *viewer) {
     viewer->view.toolbox.shows_rectangle = !viewer->gesture.is_on_selection;
     if (viewer->gesture.is_on_selection) {
-        tool_let_go(viewer);
+        selection_drag(viewer);
     } else if (aim_was_dragged(viewer)) {
         select_rectangle(viewer);
     }

@@ -1,7 +1,7 @@
 /* The tools that join two points with a row of new bodies: a chain of beads, or a bridge of planks.
  * Each end is on the body under it, or else is fixed in the world. */
+#include "steps.h"
 #include "ticklab/base/trig.h"
-#include "tools.h"
 
 /* In columns. */
 #define BEAD_RADIUS 0.6
