@@ -34,7 +34,7 @@ static void step_key(Editor *editor, Part part, size_t choice) {
     Property rows[MOST_PROPERTIES];
     const int row = (int)(choice % (size_t)part_properties(scene, part, rows));
     Diagnostics diagnostics = {0};
-    edit_set_property(editor, part, rows[row].name, property_stepped(scene, part, row, 1).text,
+    edit_set_property(editor, &part, 1, rows[row].name, property_stepped(scene, part, row, 1).text,
                       &diagnostics);
     diagnostics_free(&diagnostics);
 }

@@ -34,7 +34,8 @@ static void move_body(int32_t index, double x, double y) {
 }
 
 static void set_key(PartKind kind, int32_t index, const char *key, const char *value) {
-    assert_true(edit_set_property(editor, (Part){kind, index, 0}, key, value, fresh_diagnostics()));
+    assert_true(
+        edit_set_property(editor, &(Part){kind, index, 0}, 1, key, value, fresh_diagnostics()));
 }
 
 static void copy_assembly(int32_t index) {

@@ -115,7 +115,7 @@ TEST(saved_controls_are_found_again_and_change_only_their_own_lines) {
     type_in_row("keys", "down/up");
     assert_saved("\neach tick: arm.motor = 45 * (held(up) - held(down))  # mine\nvar n\n", true);
     type_in_row("keys", "off");
-    assert_saved("motor=45\nvar n\neach tick: n += 1\n", true);
+    assert_saved("motor=45\n# mine\nvar n\neach tick: n += 1\n", true);
     type("uu");
     assert_saved("motor=30\neach tick: arm.motor = 45 * held(fire)  # mine\n", true);
 }
@@ -157,6 +157,37 @@ TEST(a_control_is_refused_where_its_rule_would_mean_another_part) {
     edit_at(10.2, 8.5);
     step_row("keys");
     assert_saved("each tick", false);
+}
+
+TEST(a_rule_of_several_motors_stays_until_the_last_one_goes) {
+    build_in(ROOM "box p pos=10,8\nbox q pos=20,8\nrod a=p b=q\nhinge w a=p at=10,8 motor=30\n"
+                  "hinge w a=q at=20,8 motor=30\neach tick: w.motor = 30 * held(fire)\n");
+    Editor *const editor = sim->construction.editor;
+    const Part hinges[] = {{PART_LINK, 1, 0}, {PART_LINK, 2, 0}};
+    Diagnostics unused = {0};
+    for (size_t count = 1; count <= COUNT_OF(hinges); count++) {
+        editor_begin(editor);
+        assert_true(edit_set_property(editor, hinges, count, "motor", "off", &unused));
+        editor_end(editor);
+        assert_saved("each tick", count == 1);
+        editor_undo(editor);
+    }
+}
+
+TEST(many_links_gain_and_lose_their_rules_in_one_edit) {
+    build_in(ROOM "circle weight pos=10,5\nrope a=10,15 b=weight\nrope latch_2 a=4,15 b=weight\n"
+                  "rope a=16,15 b=weight\nvar n\neach tick: n += 1\n");
+    edit_at(10.2, 10.5);
+    step_row("apply to");
+    type_in_row("let go", "up");
+    assert_saved("n += 1\neach tick: if pressed(up): remove latch_1\n"
+                 "each tick: if pressed(up): remove latch_2\n"
+                 "each tick: if pressed(up): remove latch_3\n",
+                 true);
+    type_in_row("let go", "off");
+    char *const text = saved();
+    assert_string_equal(text, sim->scene->source.bytes);
+    free(text);
 }
 
 TEST(a_new_links_name_avoids_an_emitters) {
@@ -342,6 +373,8 @@ int main(void) {
         cmocka_unit_test(a_link_lets_go_on_its_button_and_its_rule_goes_with_it),
         cmocka_unit_test(a_rule_keeps_its_own_spelling_of_a_speed_and_its_link_keeps_its_own),
         cmocka_unit_test(a_control_is_refused_where_its_rule_would_mean_another_part),
+        cmocka_unit_test(a_rule_of_several_motors_stays_until_the_last_one_goes),
+        cmocka_unit_test(many_links_gain_and_lose_their_rules_in_one_edit),
         cmocka_unit_test(a_new_links_name_avoids_an_emitters),
         cmocka_unit_test(an_undo_never_turns_the_panel_to_another_part),
         cmocka_unit_test(all_changes_so_far_are_spread_and_a_copy_keeps_its_keys),

@@ -1,8 +1,9 @@
-/* Controls: the rules by which buttons drive a motor or release a link. The editor writes them as a
- * user would, and knows them again by their text. So a saved scene has nothing but plain rules. */
+/* The editor writes a control as a user would, and knows it again by its text. So a saved scene has
+ * nothing but plain rules. */
+#include "controls.h"
+
 #include <string.h>
 
-#include "editor.h"
 #include "link_rules.h"
 #include "scene/read/reader.h"
 
@@ -46,12 +47,9 @@ static bool reads_as(const char *code, Text *text) {
     return rest > code && (next == '\0' || next == '#');
 }
 
-static DriveKeys drive_of(const Rule *rule, LinkName link, double *speed) {
-    if (rule_link(rule, SUBJECT_MOTOR) != link.number) {
-        return DRIVE_OFF;
-    }
+static DriveKeys drive_of(const Rule *rule, const char *link, double *speed) {
     Text text = {0};
-    text_format(&text, "%s.motor = ", link.text);
+    text_format(&text, "%s.motor = ", link);
     const char *const number = text_after_prefix(rule->code.text, text.bytes);
     char *rest = NULL;
     *speed = strtod(number, &rest);
@@ -65,148 +63,215 @@ static DriveKeys drive_of(const Rule *rule, LinkName link, double *speed) {
     return found;
 }
 
-static ReleaseKey release_of(const Rule *rule, LinkName link) {
+static ReleaseKey release_of(const Rule *rule, const char *link) {
     ReleaseKey found = RELEASE_OFF;
     Text text = {0};
-    for (ReleaseKey key = RELEASE_FIRE;
-         key < RELEASE_COUNT && rule_link(rule, SUBJECT_LINK) == link.number; key++) {
-        add_release(&text, link.text, key);
+    for (ReleaseKey key = RELEASE_FIRE; key < RELEASE_COUNT && found == RELEASE_OFF; key++) {
+        add_release(&text, link, key);
         found = reads_as(rule->code.text, &text) ? key : found;
     }
     text_free(&text);
     return found;
 }
 
-/* A link's controls, and the indices of their rules. Of several, the last counts. */
+/* What the scene has under one link name. */
 typedef struct {
-    Controls controls;
-    size_t drive_rule, release_rule; /* the number of rules if there is none */
-} FoundControls;
+    Controls controls;               /* of several rules, the last counts */
+    size_t drive_rule, release_rule; /* their indices, for the controls that are not off */
+    int32_t motor_count;
+    double motor_speed; /* of one of the motors */
+    bool has_mixed_speeds;
+} NameUse;
 
-static FoundControls find_controls(const Scene *scene, const LinkDef *link) {
-    const Logic *const logic = &scene->logic;
-    FoundControls found = {.drive_rule = logic->rules.count, .release_rule = logic->rules.count};
-    for (size_t i = 0; i < logic->rules.count && link->name.number != 0; i++) {
-        double speed = 0;
-        const DriveKeys drive =
-            link->has_motor ? drive_of(&logic->rules.items[i], link->name, &speed) : DRIVE_OFF;
-        const ReleaseKey release = release_of(&logic->rules.items[i], link->name);
-        if (drive != DRIVE_OFF) {
-            found.controls.drive = drive;
-            found.controls.speed = speed;
-            found.drive_rule = i;
-        } else if (release != RELEASE_OFF) {
-            found.controls.release = release;
-            found.release_rule = i;
-        }
+struct ControlIndex {
+    ARRAY_OF(NameUse) names;
+    bool *is_taken;                  /* by name, when the index was opened */
+    uint32_t last_drive, last_latch; /* the numbers in the names that were last tried */
+    Logic *with_gaps;                /* set once a rule is removed, which leaves one without text */
+};
+
+static void index_rule(ControlIndex *index, const Logic *logic, size_t place) {
+    const Rule *const rule = &logic->rules.items[place];
+    const uint32_t motor = rule_link(rule, SUBJECT_MOTOR);
+    const uint32_t link = rule_link(rule, SUBJECT_LINK);
+    double speed = 0;
+    const DriveKeys drive =
+        motor ? drive_of(rule, names_entry(logic->link_names, motor)->text, &speed) : DRIVE_OFF;
+    const ReleaseKey release =
+        link ? release_of(rule, names_entry(logic->link_names, link)->text) : RELEASE_OFF;
+    if (drive != DRIVE_OFF) {
+        NameUse *const use = &index->names.items[motor];
+        use->controls.drive = drive;
+        use->controls.speed = speed;
+        use->drive_rule = place;
+    } else if (release != RELEASE_OFF) {
+        NameUse *const use = &index->names.items[link];
+        use->controls.release = release;
+        use->release_rule = place;
     }
-    return found;
 }
 
-Controls link_controls(const Scene *scene, const LinkDef *link) {
-    return find_controls(scene, link).controls;
+ControlIndex *controls_open(const Scene *scene) {
+    ControlIndex *const index = memory_alloc(1, sizeof *index);
+    ARRAY_EXTEND(index->names, (size_t)names_count(scene->logic.link_names) + 1);
+    index->is_taken = defined_links(scene, false);
+    for (size_t i = 0; i < scene->logic.rules.count; i++) {
+        index_rule(index, &scene->logic, i);
+    }
+    for (size_t i = 0; i < scene->links.count; i++) {
+        const LinkDef *const link = &scene->links.items[i];
+        NameUse *const use = &index->names.items[link->name.number];
+        if (link->name.number != 0 && link->has_motor) {
+            use->has_mixed_speeds |=
+                use->motor_count++ > 0 && use->motor_speed != link->motor_speed;
+            use->motor_speed = link->motor_speed;
+        }
+    }
+    return index;
+}
+
+void controls_close(ControlIndex *index) {
+    Logic *const logic = index->with_gaps;
+    if (logic) {
+        ARRAY_KEEP_IF(logic->rules, i, logic->rules.items[i].code.text != NULL);
+    }
+    FREE_ALL(index->names.items, index->is_taken, index);
+}
+
+Controls controls_of(const ControlIndex *index, const LinkDef *link) {
+    const Controls controls = index->names.items[link->name.number].controls;
+    return link->has_motor ? controls : (Controls){.release = controls.release};
 }
 
 void link_write_controls(Text *out, const Scene *scene, int32_t link) {
-    const FoundControls found = find_controls(scene, &scene->links.items[link]);
-    const size_t rules[] = {found.drive_rule, found.release_rule};
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        if (rules[i] < scene->logic.rules.count) {
-            text_format(out, "%s" TICK_RULE "%s", out->length > 0 ? "\n" : "",
-                        scene->logic.rules.items[rules[i]].code.text);
-        }
+    ControlIndex *const index = controls_open(scene);
+    const LinkDef *const def = &scene->links.items[link];
+    const NameUse *const use = &index->names.items[def->name.number];
+    const Controls controls = controls_of(index, def);
+    const Rule *const rules = scene->logic.rules.items;
+    if (controls.drive != DRIVE_OFF) {
+        text_format(out, TICK_RULE "%s", rules[use->drive_rule].code.text);
     }
+    if (controls.release != RELEASE_OFF) {
+        text_format(out, "%s" TICK_RULE "%s", out->length > 0 ? "\n" : "",
+                    rules[use->release_rule].code.text);
+    }
+    controls_close(index);
 }
 
 /* Changing them. */
 
-static void remove_rule(Logic *logic, size_t index) {
-    ARRAY_KEEP_IF(logic->rules, i, i != index);
+int32_t controls_count_motor(ControlIndex *index, const LinkDef *link, bool will_have_motor) {
+    NameUse *const use = &index->names.items[link->name.number];
+    use->motor_count += link->name.number != 0 ? will_have_motor - link->has_motor : 0;
+    return use->motor_count;
 }
 
-/* Replaces the rule at that index, which may be the end of the list. Empty code removes it. */
-static void put_rule(Editor *editor, size_t index, const Text *code) {
-    Logic *const logic = &editor->scene->logic;
-    const bool exists = index < logic->rules.count;
+/* Replaces the rule at `old`, or adds one at the end if that is NULL. Empty code removes the rule.
+ */
+static void put_rule(ControlIndex *index, Scene *scene, const size_t *old, const Text *code) {
+    Logic *const logic = &scene->logic;
     Rule rule;
-    if (code->length == 0 || !scene_compile_tick_rule(editor->scene, text_string(code), &rule)) {
-        remove_rule(logic, index);
-    } else if (exists) {
-        rule.code.line = logic->rules.items[index].code.line;
-        logic->rules.items[index] = rule;
-    } else {
-        ARRAY_PUSH(logic->rules, rule);
+    if (code->length > 0 && scene_compile_tick_rule(scene, code->bytes, &rule)) {
+        const size_t place = old ? *old : logic->rules.count;
+        ARRAY_EXTEND(logic->rules, place + 1);
+        rule.code.line = logic->rules.items[place].code.line;
+        logic->rules.items[place] = rule;
+        index_rule(index, logic, place);
+    } else if (old) {
+        logic->rules.items[*old].code.text = NULL;
+        index->with_gaps = logic;
     }
+}
+
+static void set_drive(ControlIndex *index, Scene *scene, LinkName link, Controls controls) {
+    NameUse *const use = &index->names.items[link.number];
+    const bool has_rule = use->controls.drive != DRIVE_OFF;
+    Text code = {0};
+    if (controls.drive != DRIVE_OFF) {
+        names_intern(scene->logic.motor_names, link.text);
+        add_drive(&code, link.text, controls.drive, controls.speed);
+    }
+    use->controls.drive = DRIVE_OFF;
+    use->controls.speed = 0;
+    put_rule(index, scene, has_rule ? &use->drive_rule : NULL, &code);
+    text_free(&code);
+}
+
+static void set_release(ControlIndex *index, Scene *scene, LinkName link, ReleaseKey key) {
+    NameUse *const use = &index->names.items[link.number];
+    const bool has_rule = use->controls.release != RELEASE_OFF;
+    Text code = {0};
+    if (key != RELEASE_OFF) {
+        add_release(&code, link.text, key);
+    }
+    use->controls.release = RELEASE_OFF;
+    put_rule(index, scene, has_rule ? &use->release_rule : NULL, &code);
+    text_free(&code);
 }
 
 static bool is_editors_name(const Editor *editor, uint32_t number) {
     return number > editor->own_link_names;
 }
 
-/* The first of drive_1, drive_2 and so on that nothing has. In `remove`, a body of that name would
+/* The next of drive_1, drive_2 and so on that nothing has. In `remove`, a body of that name would
  * hide the link. */
-static LinkName free_link_name(const Editor *editor, const char *wanted) {
+static LinkName free_link_name(ControlIndex *index, const Editor *editor, bool is_drive) {
     const Scene *const scene = editor->scene;
+    uint32_t *const count = is_drive ? &index->last_drive : &index->last_latch;
     Text stem = {0};
     /* An emitter of that name would have every number. */
-    for (text_add(&stem, wanted); names_find(scene->names, stem.bytes);) {
+    for (text_add(&stem, is_drive ? "drive" : "latch"); names_find(scene->names, stem.bytes);) {
         text_add(&stem, "_link");
     }
     Names *const names = scene->logic.link_names;
-    bool *const is_taken = defined_links(scene, false);
     NameText name;
-    for (uint32_t count = 1;; count++) {
-        name = name_numbered(stem.bytes, count);
+    for (bool is_free = false; !is_free;) {
+        name = name_numbered(stem.bytes, ++*count);
         const uint32_t number = names_find(names, name.text);
         BodyRef body;
-        if ((number == 0 || (is_editors_name(editor, number) && !is_taken[number])) &&
-            !scene_find_body(scene, name.text, &body) && !names_find(scene->names, name.text)) {
-            break;
-        }
+        is_free = (number == 0 || (is_editors_name(editor, number) && !index->is_taken[number])) &&
+                  !scene_find_body(scene, name.text, &body) && !names_find(scene->names, name.text);
     }
-    free(is_taken);
     text_free(&stem);
     const uint32_t number = names_intern(names, name.text);
+    ARRAY_EXTEND(index->names, (size_t)number + 1);
     return (LinkName){number, names_entry(names, number)->text};
 }
 
-const char *edit_set_controls(Editor *editor, LinkDef *link, Controls controls) {
+const char *controls_set(ControlIndex *index, Editor *editor, LinkDef *link, Controls controls) {
     Scene *const scene = editor->scene;
-    const Controls old = link_controls(scene, link);
+    const Controls old = controls_of(index, link);
     const bool changes_drive =
         controls.drive != old.drive || (controls.drive != DRIVE_OFF && controls.speed != old.speed);
     if (!changes_drive && controls.release == old.release) {
         return NULL;
     }
-    if (scene->logic.rules.count + scene->logic.functions.count + 2 > MAX_RULES ||
-        !editor_may_keep(editor, CONTROL_BYTES)) {
+    if (changes_drive && old.drive == DRIVE_OFF &&
+        index->names.items[link->name.number].has_mixed_speeds) {
+        return "a motor with another speed has this link's name; rename one of them in the file";
+    }
+    const bool adds_rule = (old.drive == DRIVE_OFF && controls.drive != DRIVE_OFF) ||
+                           (old.release == RELEASE_OFF && controls.release != RELEASE_OFF);
+    const bool keeps_rule = controls.drive != DRIVE_OFF || controls.release != RELEASE_OFF;
+    if ((adds_rule && scene->logic.rules.count + scene->logic.functions.count + 2 > MAX_RULES) ||
+        (keeps_rule && !editor_may_keep(editor, CONTROL_BYTES))) {
         return "there is no room for more rules";
     }
     if (link->name.number == 0) {
-        link->name = free_link_name(editor, controls.drive != DRIVE_OFF ? "drive" : "latch");
-    }
-    Text code = {0};
-    if (changes_drive && controls.drive != DRIVE_OFF) {
-        names_intern(scene->logic.motor_names, link->name.text);
-        add_drive(&code, link->name.text, controls.drive, controls.speed);
+        link->name = free_link_name(index, editor, controls.drive != DRIVE_OFF);
     }
     if (changes_drive) {
-        put_rule(editor, find_controls(scene, link).drive_rule, &code);
-    }
-    text_clear(&code);
-    if (controls.release != old.release && controls.release != RELEASE_OFF) {
-        add_release(&code, link->name.text, controls.release);
+        set_drive(index, scene, link->name, controls);
     }
     if (controls.release != old.release) {
-        put_rule(editor, find_controls(scene, link).release_rule, &code);
+        set_release(index, scene, link->name, controls.release);
     }
-    text_free(&code);
-    if (controls.drive == DRIVE_OFF && controls.release == RELEASE_OFF &&
-        is_editors_name(editor, link->name.number)) {
+    if (!keeps_rule && is_editors_name(editor, link->name.number)) {
         link->name = (LinkName){0};
     }
     editor_note_change(editor);
-    return link_controls(scene, link).release == controls.release
+    return controls_of(index, link).release == controls.release
                ? NULL
                : "a body has this link's name; rename one of them in the file";
 }

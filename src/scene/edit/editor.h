@@ -42,33 +42,6 @@ bool editor_may_keep(Editor *editor, size_t bytes);
 /* Names the bodies that have no name yet. */
 void editor_name_bodies(Editor *editor);
 
-/* controls.c */
-
-typedef enum { DRIVE_OFF, DRIVE_LEFT_RIGHT, DRIVE_DOWN_UP, DRIVE_FIRE, DRIVE_COUNT } DriveKeys;
-typedef enum {
-    RELEASE_OFF,
-    RELEASE_FIRE,
-    RELEASE_UP,
-    RELEASE_DOWN,
-    RELEASE_LEFT,
-    RELEASE_RIGHT,
-    RELEASE_COUNT
-} ReleaseKey;
-
-extern const Word DRIVE_WORDS[], RELEASE_WORDS[];
-
-/* What buttons do to a link, and to all others of its name. */
-typedef struct {
-    DriveKeys drive;
-    double speed; /* of its motor, while the button for forwards is down */
-    ReleaseKey release;
-} Controls;
-
-Controls link_controls(const Scene *scene, const LinkDef *link);
-/* `link` is in the scene's list. It is given a name if it needs one. Returns NULL, or else the
- * cause of a failure, after which the edit must be reverted. */
-const char *edit_set_controls(Editor *editor, LinkDef *link, Controls controls);
-
 /* outlines.c: rounds the numbers that a file would state for the body's place. */
 void body_round_place(BodyDef *body, double grain);
 
@@ -89,6 +62,8 @@ void line_change_keys(Text *line, const KeyTable *keys, const Text *before, cons
 void line_set_last_value(Text *line, const char *value);
 /* For a rule of one line without `lane=`. */
 void line_replace_code(Text *line, const char *code);
+/* Also for such a rule. It leaves the comment, if there is one. */
+void line_remove_rule(Text *line);
 void line_insert_name(Text *line, const char *name);
 void line_add_prefix(Text *line, const char *prefix);
 /* Replaces the statement with others, which each end in \n. The first gets the line's comment. */

@@ -134,6 +134,11 @@ void line_replace_code(Text *line, const char *code) {
     splice(line, old, code);
 }
 
+void line_remove_rule(Text *line) {
+    const size_t comment = strcspn(line->bytes, "#");
+    splice(line, (Extent){comment < line->length ? strspn(line->bytes, " \t") : 0, comment}, "");
+}
+
 void line_insert_name(Text *line, const char *name) {
     Statement statement = split(line->bytes);
     insert_after(line, statement.items.items, "", name);

@@ -1,7 +1,7 @@
 /* Edits to bodies and links: adding, removing, copying, moving and turning them. */
 #include <string.h>
 
-#include "editor.h"
+#include "controls.h"
 #include "scene/geometry.h"
 #include "ticklab/base/sets.h"
 #include "ticklab/base/trig.h"
@@ -178,9 +178,10 @@ static LinkEnd end_on_copy(const Scene *scene, LinkEnd end, const int32_t *copie
 }
 
 /* A link with controls gets its own name and rules, so that the copy can be given other keys. */
-static bool copy_link(Editor *editor, LinkDef copy, const int32_t *copies, bool with_controls) {
+static bool copy_link(Editor *editor, ControlIndex *index, LinkDef copy, const int32_t *copies,
+                      bool with_controls) {
     Scene *const scene = editor->scene;
-    const Controls controls = link_controls(scene, &copy);
+    const Controls controls = controls_of(index, &copy);
     const bool has_controls = controls.drive != DRIVE_OFF || controls.release != RELEASE_OFF;
     copy.line = 0;
     copy.last_run = (LinkRecord){0};
@@ -188,7 +189,7 @@ static bool copy_link(Editor *editor, LinkDef copy, const int32_t *copies, bool 
     copy.a = end_on_copy(scene, copy.a, copies);
     copy.b = end_on_copy(scene, copy.b, copies);
     ARRAY_PUSH(scene->links, copy);
-    return !with_controls || !edit_set_controls(editor, ARRAY_LAST(scene->links), controls);
+    return !with_controls || !controls_set(index, editor, ARRAY_LAST(scene->links), controls);
 }
 
 bool *edit_duplicate(Editor *editor, const bool *bodies, bool with_controls) {
@@ -206,12 +207,14 @@ bool *edit_duplicate(Editor *editor, const bool *bodies, bool with_controls) {
         }
     }
     editor_name_bodies(editor);
+    ControlIndex *const index = controls_open(scene);
     bool good = true;
     for (size_t i = 0; i < link_count && good; i++) {
         if (link_is_within(&scene->links.items[i], bodies)) {
-            good = copy_link(editor, scene->links.items[i], copies, with_controls);
+            good = copy_link(editor, index, scene->links.items[i], copies, with_controls);
         }
     }
+    controls_close(index);
     free(copies);
     editor_note_change(editor);
     if (!good) {

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "editor.h"
+#include "controls.h"
 #include "scene/read/part_keys.h"
 #include "ticklab/text/spelling.h"
 
@@ -66,7 +66,7 @@ typedef struct {
     int count;
 } Sheet;
 
-static void fill_draft(Draft *draft, const Scene *scene, Part part) {
+static void fill_draft(Draft *draft, const Scene *scene, const ControlIndex *index, Part part) {
     memset(draft, 0, sizeof *draft);
     if (part.kind == PART_WORLD) {
         draft->world = scene->settings.world;
@@ -76,7 +76,7 @@ static void fill_draft(Draft *draft, const Scene *scene, Part part) {
         draft->is_followed = body_name_equal(scene->camera.follow.name, draft->body.name);
     } else {
         draft->link = scene->links.items[part.index];
-        draft->controls = link_controls(scene, &draft->link);
+        draft->controls = controls_of(index, &draft->link);
         /* The user may have changed the speed in the rule, and that one counts. */
         if (draft->controls.drive != DRIVE_OFF) {
             draft->link.motor_speed = draft->controls.speed;
@@ -97,12 +97,12 @@ static void add_rows_at(Sheet *sheet, Part part, const KeyTable *table, KeySet r
     }
 }
 
-static void open_sheet(Sheet *sheet, const Scene *scene, Part part) {
+static void open_sheet(Sheet *sheet, const Scene *scene, const ControlIndex *index, Part part) {
     static const KeyTable extras[] = {[PART_BODY] = {OF_BODY, COUNT_OF(OF_BODY)},
                                       [PART_LINK] = {OF_LINK, COUNT_OF(OF_LINK)},
                                       [PART_WORLD] = {OF_WORLD, COUNT_OF(OF_WORLD)}};
     const Draft *const draft = &sheet->draft;
-    fill_draft(&sheet->draft, scene, part);
+    fill_draft(&sheet->draft, scene, index, part);
     const KeyTable *const own = part.kind == PART_LINK ? &LINK_KEYS : &BODY_KEYS;
     const KeySet rows = part.kind == PART_WORLD  ? 0
                         : part.kind == PART_LINK ? keys_allowed(own, draft->link.kind)
@@ -112,6 +112,12 @@ static void open_sheet(Sheet *sheet, const Scene *scene, Part part) {
         add_rows_at(sheet, part, own, rows, place);
         add_rows_at(sheet, part, &extras[part.kind], ALL_KEYS, place);
     }
+}
+
+static void open_one_sheet(Sheet *sheet, const Scene *scene, Part part) {
+    ControlIndex *const index = controls_open(scene);
+    open_sheet(sheet, scene, index, part);
+    controls_close(index);
 }
 
 /* NULL if the part has no such row. */
@@ -163,7 +169,7 @@ static NumberText text_of(const PropertyEntry *entry) {
 
 int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]) {
     Sheet sheet;
-    open_sheet(&sheet, scene, part);
+    open_one_sheet(&sheet, scene, part);
     for (int i = 0; i < sheet.count; i++) {
         const PropertyEntry *const entry = &sheet.entries[i];
         const bool is_off = is_unset(entry) && !is_implied(entry);
@@ -213,36 +219,18 @@ static bool read_value(Editor *editor, const PropertyEntry *entry, const char *t
     return good;
 }
 
-/* Another link with this one's name and a motor, which the same rule drives; or NULL. One with
- * another speed is preferred. */
-static const LinkDef *motor_of_same_name(const Scene *scene, const LinkDef *link) {
-    const LinkDef *found = NULL;
-    for (size_t i = 0; i < scene->links.count && link->name.number != 0; i++) {
-        const LinkDef *const other = &scene->links.items[i];
-        if (other != link && other->name.number == link->name.number && other->has_motor &&
-            (!found || other->motor_speed != link->motor_speed)) {
-            found = other;
-        }
-    }
-    return found;
-}
-
-static bool store_link(Editor *editor, LinkDef *link, const Draft *draft, const Draft *before,
-                       Diagnostics *diagnostics) {
-    const LinkDef *const twin = motor_of_same_name(editor->scene, link);
+static bool store_link(Editor *editor, ControlIndex *index, LinkDef *link, const Draft *draft,
+                       const Draft *before, Diagnostics *diagnostics) {
+    const int32_t motors_of_name = controls_count_motor(index, link, draft->link.has_motor);
     Controls controls = draft->controls;
     if (draft->link.has_motor) {
         controls.speed = draft->link.motor_speed;
-    } else if (!twin) {
+    } else if (motors_of_name == 0) {
         controls.drive = DRIVE_OFF;
     }
     const bool changes_drive = controls.drive != before->controls.drive;
     /* It keeps its motor until its rules are changed, so that those are still found. */
-    const char *const problem =
-        twin && twin->motor_speed != link->motor_speed && changes_drive &&
-                before->controls.drive == DRIVE_OFF
-            ? "a motor with another speed has this link's name; rename one of them in the file"
-            : edit_set_controls(editor, link, controls);
+    const char *const problem = controls_set(index, editor, link, controls);
     if (problem) {
         return diagnostics_error(diagnostics, NO_PLACE, "%s", problem);
     }
@@ -256,12 +244,13 @@ static bool store_link(Editor *editor, LinkDef *link, const Draft *draft, const 
     return true;
 }
 
-static bool store(Editor *editor, Part part, const Draft *draft, const Draft *before,
-                  Diagnostics *diagnostics) {
+static bool store(Editor *editor, ControlIndex *index, Part part, const Draft *draft,
+                  const Draft *before, Diagnostics *diagnostics) {
     Scene *const scene = editor->scene;
     editor_note_change(editor);
     if (part.kind == PART_LINK) {
-        return store_link(editor, &scene->links.items[part.index], draft, before, diagnostics);
+        return store_link(editor, index, &scene->links.items[part.index], draft, before,
+                          diagnostics);
     }
     if (part.kind == PART_WORLD) {
         scene->camera.zoom = draft->zoom;
@@ -274,10 +263,10 @@ static bool store(Editor *editor, Part part, const Draft *draft, const Draft *be
     return true;
 }
 
-bool edit_set_property(Editor *editor, Part part, const char *name, const char *text,
-                       Diagnostics *diagnostics) {
+static bool set_property(Editor *editor, ControlIndex *index, Part part, const char *name,
+                         const char *text, Diagnostics *diagnostics) {
     Sheet sheet;
-    open_sheet(&sheet, editor->scene, part);
+    open_sheet(&sheet, editor->scene, index, part);
     const PropertyEntry *const entry = entry_named(&sheet, name);
     if (!entry) {
         return true;
@@ -291,7 +280,18 @@ bool edit_set_property(Editor *editor, Part part, const char *name, const char *
     }
     const char *const old = (const char *)&before;
     return memcmp(entry->def, old, sizeof before) == 0 ||
-           store(editor, part, &sheet.draft, &before, diagnostics);
+           store(editor, index, part, &sheet.draft, &before, diagnostics);
+}
+
+bool edit_set_property(Editor *editor, const Part *parts, size_t count, const char *name,
+                       const char *text, Diagnostics *diagnostics) {
+    ControlIndex *const index = controls_open(editor->scene);
+    bool good = true;
+    for (size_t i = count; good && i > 0; i--) {
+        good = set_property(editor, index, parts[i - 1], name, text, diagnostics);
+    }
+    controls_close(index);
+    return good;
 }
 
 double next_round_number(double value, int direction) {
@@ -355,6 +355,6 @@ static NumberText next_text(const PropertyEntry *entry, int direction) {
 
 NumberText property_stepped(const Scene *scene, Part part, int row, int direction) {
     Sheet sheet;
-    open_sheet(&sheet, scene, part);
+    open_one_sheet(&sheet, scene, part);
     return next_text(&sheet.entries[row], direction);
 }

@@ -251,7 +251,7 @@ static void change_rules(const Editor *editor, Document *document) {
     for (size_t i = 0; i < editor->original.rules.count; i++) {
         const Code *const old = &editor->original.rules.items[i].code;
         if (left == 0 || rule->code.line != old->line) {
-            text_clear(document_edit(document, old->line));
+            line_remove_rule(document_edit(document, old->line));
             continue;
         }
         if (rule->code.text != old->text) {

@@ -237,12 +237,9 @@ static bool set_value(Viewer *viewer, const char *key, const char *text, Diagnos
     const PartList parts = parts_in_scope(viewer, panel->applies_to_all);
     Text old_rules = {0};
     write_controls(&old_rules, viewer);
-    bool good = true;
     editor_begin(editor_of(viewer));
-    /* The shown part comes last, since only one body can have the camera. */
-    for (size_t i = parts.count; good && i > 0; i--) {
-        good = edit_set_property(editor_of(viewer), parts.items[i - 1], key, text, diagnostics);
-    }
+    const bool good =
+        edit_set_property(editor_of(viewer), parts.items, parts.count, key, text, diagnostics);
     if (!good) {
         editor_revert(editor_of(viewer));
     }
