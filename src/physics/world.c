@@ -94,6 +94,7 @@ void world_configure(World *world, const WorldDef *def) {
         pairs_forget_sides(world);
         bodies_note_changes_from(world, GROUND);
     }
+    world->joints_changed |= world->def.measures_links != def->measures_links;
     world->def = *def;
     world->colliders.items[GROUND].sqrt_friction = sqrt(def->friction);
     body_note_change(world, GROUND);

@@ -386,6 +386,8 @@ static const Key SETTINGS[SETTING_COUNT] = {
                       .range = RANGE_AMOUNT},
     [SETTING_SLEEP] = {SETTING("sleep", world.sleep, field_switch, NULL, "on|off",
                                "bodies at rest stop being simulated (on)")},
+    [SETTING_MEASURE_LINKS] = {SETTING("measure-links", world.measures_links, field_switch, NULL,
+                                       "on|off", "solve all links as if they could break (off)")},
 };
 
 const KeyTable SETTING_KEYS = {SETTINGS, SETTING_COUNT};

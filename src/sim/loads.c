@@ -31,15 +31,21 @@ static void read_gauges(const Lane *lane, GaugeReader *read, void *context) {
     }
 }
 
+typedef struct {
+    LinkDef *links;
+    int32_t breaks; /* so far; former links are read in the order in which they went */
+} LastRun;
+
 static void note_in_scene(void *context, const LinkGauge *gauge, bool has_broken) {
-    Scene *const scene = context;
-    scene->links.items[gauge->serial].last_run =
-        (LinkRecord){true, has_broken, has_broken ? gauge->latest : gauge->peak};
+    LastRun *const run = context;
+    run->links[gauge->serial].last_run = has_broken
+                                             ? (LinkRecord){true, ++run->breaks, gauge->latest}
+                                             : (LinkRecord){true, 0, gauge->peak};
 }
 
 void loads_note_run(Scene *scene, const Lane *lane) {
     if (lane->state.tick > 0) {
-        read_gauges(lane, note_in_scene, scene);
+        read_gauges(lane, note_in_scene, &(LastRun){scene->links.items, 0});
     }
 }
 

@@ -16,7 +16,7 @@ PINBALL = "world size=12,9\ncircle b pos=2,3 grid=4x2 spacing=2.3 vel-spread=6 b
 LESSONS = sorted((ROOT / "scenes" / "lessons").glob("*.scene"))
 GALLERY = sorted((ROOT / "scenes").glob("*.scene"))
 ENGINES = ("unity", "unreal", "godot", "bevy", "monogame", "love", "phaser", "bullet")
-PHYSICS = 4  # the revision that results are stated for
+PHYSICS = 5  # the revision that results are stated for
 
 
 def rows_of(text):

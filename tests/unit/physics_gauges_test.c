@@ -104,6 +104,45 @@ TEST(gauging_changes_no_result) {
     assert_int_equal(world_hash(fixture.world), plain);
 }
 
+/* The rod holds the bob still, so the ball rebounds as from a wall. */
+TEST(a_strength_that_is_not_reached_leaves_a_bounce_whole) {
+    gauge(SPACE "circle bob pos=5,10 bounce=0.5\ncircle ball pos=5,5 vel=0,10 mass=2 bounce=0.5\n"
+                "rod a=5,15 b=bob break=1e6\n");
+    run_for(1);
+    expect_near(world_bodies(fixture.world)[1].vel.y, -0.5 * 10, 0.05);
+}
+
+/* Runs a scene whose last line is a link's, and returns the greatest peak. 0 is no strength. */
+static double peak_with_strength(const char *scene, double strength) {
+    char text[400];
+    snprintf(text, sizeof text,
+             strength > 0 ? "world measure-links=on\n%s break=%g" : "world measure-links=on\n%s",
+             scene, strength);
+    gauge(text);
+    run_for(3);
+    double peak = 0;
+    for (int32_t i = 0; i < world_link_count(fixture.world); i++) {
+        peak = fmax(peak, world_link_gauge(fixture.world, i).peak.force);
+    }
+    return peak;
+}
+
+TEST(a_measured_peak_is_the_strength_that_a_link_needs) {
+    static const char *const scenes[] = {
+        "circle pos=20,15 mass=200\nchain plank from=4,8 to=36,8 count=16 link=hinge sag=2 mass=6",
+        "box frame pos=10,9 size=6,1 angle=20\ncircle wheel pos=8,8\nhinge a=frame b=wheel at=8,8",
+        "circle weight pos=12,14 mass=9\nrope a=10,15 b=weight length=6"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        const double peak = peak_with_strength(scenes[i], 0);
+        const uint64_t hash = world_hash(fixture.world);
+        const int32_t links = world_link_count(fixture.world);
+        peak_with_strength(scenes[i], 1.01 * peak);
+        assert_int_equal(world_hash(fixture.world), hash);
+        peak_with_strength(scenes[i], 0.5 * peak);
+        expect_true(world_link_count(fixture.world) < links);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_link_bears_the_weight_that_hangs_from_it),
@@ -113,6 +152,8 @@ int main(void) {
         cmocka_unit_test(an_impact_counts_as_a_force_for_one_substep),
         cmocka_unit_test(a_broken_link_keeps_the_force_that_broke_it),
         cmocka_unit_test(gauging_changes_no_result),
+        cmocka_unit_test(a_strength_that_is_not_reached_leaves_a_bounce_whole),
+        cmocka_unit_test(a_measured_peak_is_the_strength_that_a_link_needs),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);
 }

@@ -37,7 +37,7 @@ TEST(world_and_loop_set_every_setting) {
             "loop jitter-fix=0.25 wait-for-tick=on press-lasts=frame\n"
             "loop net=rollback player=2 latency=1ms net-jitter=2ms loss=3% input-delay=4t\n"
             "loop max-prediction=5 sync-test=6\n"
-            "world force-lasts=frame rule-order=frame-first")
+            "world force-lasts=frame rule-order=frame-first measure-links=on")
             ->settings;
     const Settings usual = settings_default();
     assert_int_equal(settings_differing(&settings, &usual), SETTING_BIT(SETTING_COUNT) - 1);

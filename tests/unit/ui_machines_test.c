@@ -64,7 +64,24 @@ TEST(the_panel_gives_the_peak_force_of_the_last_run) {
     assert_true(screen_has("run it to see its peak force"));
     run_for_ms(500);
     type("r");
-    assert_true(screen_has("last run: peak about 491 N"));
+    assert_true(screen_has("last run: 491 N, more in jolts"));
+    build_in(WEIGHT "world measure-links=on\n");
+    edit_at(10.2, 10.5);
+    run_for_ms(500);
+    type("r");
+    assert_true(screen_has("last run: peak 491 N"));
+}
+
+/* The short rope goes under the weight alone. The long one then gets a far greater jerk. */
+TEST(the_panel_gives_the_force_of_the_first_break) {
+    build_in(ROOM "circle weight pos=10,8 mass=50\nrope a=4,15 b=weight length=12 break=400\n"
+                  "rope a=10,15 b=weight break=400\n");
+    edit_at(10.2, 12.5);
+    step_row("apply to");
+    run_for_ms(2000);
+    assert_int_equal(links_left(), 0);
+    type("r");
+    assert_true(screen_has("last run: broke at 491 N"));
 }
 
 TEST(a_break_names_its_force_in_the_run_and_in_the_panel) {
@@ -310,9 +327,19 @@ TEST(a_bridge_hangs_at_rest_with_the_force_of_a_cable) {
     assert_near(body_at(5)->pose.pos.y, sim->scene->bodies.items[5].pose.pos.y, 0.02);
 }
 
-/* As the manual says: make it breakable, measure one car, and allow a twentieth more. */
+/* The last plank of the drag's preview is nearer to the cursor than the bank is. */
+TEST(a_bridge_that_just_misses_its_banks_is_hinged_to_their_tips) {
+    build_in("world size=39,17\nsegment from=0,6 to=12,6\nsegment far from=28,6 to=39,6\n");
+    take("bridge");
+    drag(12.7, 6.4, 27.2, 6.4);
+    assert_saved("hinge a=segment_1 b=box_1 at=12,6\n", true);
+    assert_saved("b=far at=28,6\n", true);
+}
+
+/* As the manual says: measure one car, and allow a twentieth more. */
 TEST(a_bridge_can_be_tuned_to_bear_one_car_and_not_two) {
-    build_in("world size=39,17 walls=floor\nsegment from=-9,6 to=12,6\nsegment from=28,6 to=90,6\n"
+    build_in("world size=39,17 walls=floor measure-links=on\n"
+             "segment from=-9,6 to=12,6\nsegment from=28,6 to=90,6\n"
              "box frame pos=9,7.5 size=3,1 mass=40\ncircle a pos=7.5,7 radius=1 friction=1.5\n"
              "circle b pos=10.5,7 radius=1 friction=1.5\n"
              "hinge a=frame b=a at=7.5,7 motor=-90 torque=300\n"
@@ -321,7 +348,6 @@ TEST(a_bridge_can_be_tuned_to_bear_one_car_and_not_two) {
     drag(11.7, 5.6, 28.2, 6.4);
     edit_at(20.2, 5.4);
     step_row("apply to");
-    type_in_row("break", "1e6");
     run_for_ms(16000);
     assert_true(body_at(2)->pose.pos.x > 30);
     type("r");
@@ -366,6 +392,7 @@ TEST(the_help_is_for_the_mode_that_the_user_is_in) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_panel_gives_the_peak_force_of_the_last_run),
+        cmocka_unit_test(the_panel_gives_the_force_of_the_first_break),
         cmocka_unit_test(a_break_names_its_force_in_the_run_and_in_the_panel),
         cmocka_unit_test(break_starts_at_a_strength_that_the_link_survives),
         cmocka_unit_test(keys_are_saved_as_rules_and_drive_the_car_both_ways),
@@ -384,6 +411,7 @@ int main(void) {
         cmocka_unit_test(a_selection_is_deleted_in_one_edit),
         cmocka_unit_test(a_chain_starts_outside_its_body_and_holds_it),
         cmocka_unit_test(a_bridge_hangs_at_rest_with_the_force_of_a_cable),
+        cmocka_unit_test(a_bridge_that_just_misses_its_banks_is_hinged_to_their_tips),
         cmocka_unit_test(a_bridge_can_be_tuned_to_bear_one_car_and_not_two),
         cmocka_unit_test(wheels_near_the_floor_lift_their_frame_and_stand_level),
         cmocka_unit_test(the_help_is_for_the_mode_that_the_user_is_in),

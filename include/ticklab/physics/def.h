@@ -13,7 +13,7 @@
 
 /* Rises whenever a release changes any result. Files that hold hashes state it, so that a hash that
  * differs can be explained. */
-enum { PHYSICS_REVISION = 4 };
+enum { PHYSICS_REVISION = 5 };
 
 enum { MAX_BODIES = 200000, MAX_LINKS = 400000, MAX_POLYGON_POINTS = 16 };
 
@@ -50,6 +50,9 @@ typedef struct {
     double drag;       /* per second */
     Integrator integrator;
     bool ccd, sleep;
+    /* Every link is solved as one that can break is: in short steps, which show each jolt in full.
+     * A strength above a link's peak load then changes nothing. */
+    bool measures_links;
     uint64_t seed;
     /* The step ignores these two. They are here because they change results, and so must be copied
      * and rewound with the world. */
@@ -151,7 +154,8 @@ static inline double load_share(LinkLoad load, LinkLoad strength) {
 
 /* What a link bore in a run. */
 typedef struct {
-    bool is_known, has_broken;
+    bool is_known;
+    int32_t break_order; /* 1 for the first link that broke, and so on; 0 if it held */
     LinkLoad peak;
 } LinkRecord;
 

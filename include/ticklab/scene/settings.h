@@ -55,6 +55,7 @@ typedef enum {
     SETTING_SOFTENING,
     SETTING_DRAG,
     SETTING_SLEEP,
+    SETTING_MEASURE_LINKS,
     SETTING_COUNT
 } SettingId;
 

@@ -256,17 +256,34 @@ void assembly_hold_rows(Assembly *assembly, double inv_step) {
     }
 }
 
-void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor) {
+/* The load of the link whose rows start at `*next`, which is moved past them. */
+static LinkLoad take_load(const Assembly *assembly, size_t *next, bool of_span, double factor) {
     double forces[MOST_LINK_ROWS] = {0};
-    for (size_t i = 0; i < assembly->rows.count; i++) {
-        const AssemblyRow *const row = &assembly->rows.items[i];
+    const AssemblyRow *row = NULL;
+    do {
+        row = &assembly->rows.items[*next];
         forces[row->row.index] =
-            factor * (of_span ? row->impulse : assembly->system.equations.items[i].impulse);
-        if (row->row.is_last) {
-            link_note_load(row->link, joint_load(row->link, forces));
-            memset(forces, 0, sizeof forces);
+            factor * (of_span ? row->impulse : assembly->system.equations.items[*next].impulse);
+        ++*next;
+    } while (!row->row.is_last);
+    return joint_load(row->link, forces);
+}
+
+void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor) {
+    for (size_t next = 0; next < assembly->rows.count;) {
+        LinkState *const link = assembly->rows.items[next].link;
+        link_note_load(link, take_load(assembly, &next, of_span, factor));
+    }
+}
+
+bool assembly_is_overloaded(const Assembly *assembly, double factor) {
+    for (size_t next = 0; next < assembly->rows.count;) {
+        const LinkState *const link = assembly->rows.items[next].link;
+        if (link_overload(link, take_load(assembly, &next, false, factor)) > 1) {
+            return true;
         }
     }
+    return false;
 }
 
 void assembly_count_impulses(const Assembly *assembly, double factor) {

@@ -18,6 +18,9 @@ typedef struct {
     bool pinches;
     bool held;  /* see is_held */
     bool alone; /* only the first pair and the joints take part */
+    /* The impact is more than some link can bear. The linkages that can break then take no part, so
+     * that the impact loads them in the next step, where links break. */
+    bool overloads;
     int impacts;
     bool refused;
 } Gathering;
@@ -27,12 +30,11 @@ void cluster_free(Cluster *cluster) {
     free(cluster->touches.items);
 }
 
-/* A linkage that can break takes no part, or the impact would never load the links that it should
- * break. Nor does one in a crowd, where impacts are many and no one of them matters. */
+/* A linkage in a crowd takes no part, since impacts are many there and no one of them matters. */
 static bool includes_joints(const World *world, Slot slot) {
     const Linkage *const linkage = linkage_of(world, slot);
     return linkage && world->colliders.items[slot].undecided && !linkage->is_net &&
-           !linkage->breakable && linkage->member_count < LONG_LINKAGE;
+           linkage->member_count < LONG_LINKAGE;
 }
 
 /* The direct solver would otherwise undo in its next step what the impact had done to one body. */
@@ -49,8 +51,10 @@ static void add_body(Gathering *gathering, Slot slot) {
         return;
     }
     assembly_add_body(assembly, gathering->world, slot);
-    if (assembly->dynamic.count > count && includes_joints(gathering->world, slot)) {
-        assembly_add_linkage(assembly, gathering->world, linkage_of(gathering->world, slot));
+    const Linkage *const linkage = linkage_of(gathering->world, slot);
+    if (assembly->dynamic.count > count && includes_joints(gathering->world, slot) &&
+        !(gathering->overloads && linkage->breakable)) {
+        assembly_add_linkage(assembly, gathering->world, linkage);
     }
 }
 
@@ -153,6 +157,8 @@ static bool build(Gathering *gathering, const Pair *pair, const Moment *moment, 
     Assembly *const assembly = &cluster->assembly;
     assembly_clear(assembly);
     cluster->touches.count = 0;
+    gathering->refused = false;
+    gathering->impacts = 0;
     add_touch(gathering, pair, &moment->manifold);
     if (!gathering->alone) {
         gather(gathering);
@@ -244,8 +250,9 @@ static void start_system(const Gathering *gathering) {
                      assembly->rows.count > 0 ? RIGID_CONTACT : CLUSTER_STIFFNESS);
 }
 
-/* With a bounce, friction waits until it is known which points bear the impact. */
-static void solve(const Gathering *gathering) {
+/* With a bounce, friction waits until it is known which points bear the impact. Returns false, with
+ * nothing done, if a link would be overloaded. */
+static bool solve(const Gathering *gathering) {
     Assembly *const assembly = &gathering->cluster->assembly;
     const bool is_rigid_at_once = assembly->rows.count > 0 && gathering->bounce == 0;
     const double tolerance = is_rigid_at_once ? HUGE_VAL : CLUSTER_TOLERANCE * gathering->speed;
@@ -253,10 +260,14 @@ static void solve(const Gathering *gathering) {
     set_friction(assembly, gathering->bounce == 0);
     system_start(&assembly->system, 0);
     converge(&assembly->system, tolerance);
+    /* An impulse counts as a force that lasts for one substep. */
+    const double force_factor = (1 + gathering->bounce) / LONGEST_SUBSTEP;
+    if (gathering->world->breakable_count > 0 && assembly_is_overloaded(assembly, force_factor)) {
+        return false;
+    }
     assembly_count_impulses(assembly, 1 + gathering->bounce);
     if (assembly_is_gauged(assembly)) {
-        /* A link that can break would get this impulse within one substep. */
-        assembly_gauge_links(assembly, false, (1 + gathering->bounce) / LONGEST_SUBSTEP);
+        assembly_gauge_links(assembly, false, force_factor);
     }
     if (gathering->bounce > 0) {
         mirror(assembly, gathering->bounce);
@@ -264,6 +275,7 @@ static void solve(const Gathering *gathering) {
         converge(&assembly->system, tolerance);
         assembly_count_impulses(assembly, 1);
     }
+    return true;
 }
 
 /* Pairs that lie in each other tie all the time, since their impacts are all due at once. */
@@ -314,19 +326,20 @@ bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, c
                            .bounce = bounce,
                            .pinches = pinches,
                            .held = held};
-    if (!build(&gathering, pair, moment, touch)) {
-        gathering.alone = true;
-        gathering.refused = false;
-        gathering.impacts = 0;
-        if (!held || !build(&gathering, pair, moment, touch)) {
-            return false;
+    for (bool is_solved = false; !is_solved; gathering.overloads = true) {
+        gathering.alone = false;
+        if (!build(&gathering, pair, moment, touch)) {
+            gathering.alone = true;
+            if (!held || !build(&gathering, pair, moment, touch)) {
+                return false;
+            }
         }
+        const System *const system = &cluster->assembly.system;
+        is_solved = solve(&gathering);
+        *island_effort(world, dynamic_end(world, pair->a, pair->b)) -=
+            system->rounds * (system->matrix.cost + (int64_t)system->equations.count) *
+            EFFORT_OF_A_STRIDE;
     }
-    const System *const system = &cluster->assembly.system;
-    solve(&gathering);
-    *island_effort(world, dynamic_end(world, pair->a, pair->b)) -=
-        system->rounds * (system->matrix.cost + (int64_t)system->equations.count) *
-        EFFORT_OF_A_STRIDE;
     fill_response(response, &gathering);
     return true;
 }

@@ -34,7 +34,7 @@ static void add_joint(Search *search, Linkage *linkage, int32_t index, Slot from
         rows_of_link(search->world, index, linkages->rows.items + linkages->rows.count);
     linkages->rows.count += (size_t)count;
     linkage->row_count += count;
-    linkage->breakable |= link_can_break(link);
+    linkage->breakable |= link_can_break(link) || search->world->def.measures_links;
     linkage->has_stops |= link->has_range || link->kind == LINK_ROPE;
     if (collider_is_dynamic(&search->world->colliders.items[other])) {
         add_member(search, linkage, other);

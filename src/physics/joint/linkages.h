@@ -10,7 +10,8 @@ typedef struct {
     int32_t anchors;                    /* joints to what is not dynamic */
     double unevenness;                  /* its mass over that of its lightest member */
     bool is_net;                        /* it has too many loops for the direct solver */
-    bool breakable, has_stops;          /* a link can break; one has a range, or is a rope */
+    bool breakable; /* a link can break, or the world measures all links as if they could */
+    bool has_stops; /* a link has a range, or is a rope */
 } Linkage;
 
 /* All zeros is empty. */

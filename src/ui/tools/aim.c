@@ -9,7 +9,8 @@ enum { MOST_PENDING_PICKED = 256 };
 typedef struct {
     Vec2 point;
     BodyName except;
-    double distance; /* of the best so far; at first, the margin */
+    const Scene *scene; /* if it is not NULL, only its bodies count */
+    double distance;    /* of the best so far; at first, the margin */
     Pick best;
 } Search;
 
@@ -18,7 +19,8 @@ static void offer(Search *search, Pick pick) {
     const Vec2 local =
         vec_unrotate(vec_sub(search->point, pick.pose.pos), rotation_from_degrees(pick.pose.angle));
     const double distance = max_of(0, shape_distance(&pick.shape, local));
-    if (distance <= search->distance && !body_name_equal(pick.body.name, search->except)) {
+    if (distance <= search->distance && !body_name_equal(pick.body.name, search->except) &&
+        (!search->scene || scene_body_index(search->scene, pick.body) >= 0)) {
         search->distance = distance;
         search->best = pick;
     }
@@ -31,9 +33,16 @@ static double rough_mass(const BodyDef *def) {
     return def->density * (PI * radius * radius + 4 * shape->half.x * shape->half.y);
 }
 
-/* The body drawn at or near a point of the world, other than `except`. */
-static Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except) {
-    Search search = {point, except, margin, {.body = {{0, 0}, 0}}};
+/* The body drawn at or near a point of the world, other than `except`. An edit can use only
+ * the scene's bodies, so others must not hide them: those of its preview, and those that wait to be
+ * spawned. */
+static Pick pick_at(const Viewer *viewer, Vec2 point, double margin, BodyName except) {
+    const Lane *const lane = aim_lane(viewer);
+    Search search = {point,
+                     except,
+                     viewer->gesture.edits ? viewer->sim->scene : NULL,
+                     margin,
+                     {.body = {{0, 0}, 0}}};
     const Picture picture = lane_picture(lane);
     const Body *const bodies = world_bodies(lane->state.world);
     for (BodyIndex i = 0; i < world_body_count(lane->state.world); i++) {
@@ -74,9 +83,9 @@ static double distance_to_link(const World *world, Link link, Vec2 point) {
 }
 
 /* The nearest link within `margin`, or -1. Over a body, only hinges, welds and sliders count. */
-static int32_t pick_link_at(const Lane *lane, Vec2 point, double margin) {
-    const World *const world = lane->state.world;
-    const bool is_on_body = pick_at(lane, point, 0, (BodyName){0, 0}).body.name.stem != 0;
+static int32_t pick_link_at(const Viewer *viewer, Vec2 point, double margin) {
+    const World *const world = aim_lane(viewer)->state.world;
+    const bool is_on_body = pick_at(viewer, point, 0, (BodyName){0, 0}).body.name.stem != 0;
     int32_t best = -1;
     for (int32_t i = 0; i < world_link_count(world); i++) {
         const Link link = world_link(world, i);
@@ -145,13 +154,8 @@ bool aim_was_dragged(const Viewer *viewer) {
            aim_metres(viewer, LEAST_GRID / 2);
 }
 
-/* A body that waits to be spawned is on the screen, but is not in the scene, so it cannot be
- * edited. */
 Pick aim_pick(const Viewer *viewer, BodyName except) {
-    const Pick pick = pick_at(aim_lane(viewer), viewer->view.toolbox.cursor,
-                              aim_metres(viewer, PICK_MARGIN), except);
-    return viewer->gesture.edits && scene_body_index(viewer->sim->scene, pick.body) < 0 ? (Pick){0}
-                                                                                        : pick;
+    return pick_at(viewer, viewer->view.toolbox.cursor, aim_metres(viewer, PICK_MARGIN), except);
 }
 
 void aim_at_near_corner(Viewer *viewer, double columns) {
@@ -159,7 +163,7 @@ void aim_at_near_corner(Viewer *viewer, double columns) {
     const Vec2 aimed = *cursor;
     const Pick under = aim_pick(viewer, (BodyName){0, 0});
     double nearest = has_body(&under) ? 0 : aim_metres(viewer, columns);
-    const Pick near = pick_at(aim_lane(viewer), aimed, nearest, (BodyName){0, 0});
+    const Pick near = pick_at(viewer, aimed, nearest, (BodyName){0, 0});
     Vec2 corners[MAX_POLYGON_POINTS];
     for (int32_t i = has_body(&near) ? shape_corners(&near.shape, corners) : 0; i > 0; i--) {
         const Vec2 corner = pose_place(near.pose, corners[i - 1]);
@@ -175,8 +179,8 @@ Pick aim_other_body(const Viewer *viewer) {
 }
 
 Part aim_part(const Viewer *viewer) {
-    const int32_t link = pick_link_at(aim_lane(viewer), viewer->view.toolbox.cursor,
-                                      aim_metres(viewer, PICK_MARGIN));
+    const int32_t link =
+        pick_link_at(viewer, viewer->view.toolbox.cursor, aim_metres(viewer, PICK_MARGIN));
     const BodyRef body = aim_pick(viewer, (BodyName){0, 0}).body;
     return link >= 0 ? (Part){PART_LINK, .index = link}
                      : (Part){PART_BODY, .index = scene_body_index(viewer->sim->scene, body)};

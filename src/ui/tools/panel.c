@@ -102,25 +102,33 @@ static void add_scope_row(Viewer *viewer) {
     free(parts.items);
 }
 
-/* The greatest load of the last run, among the links that a change would apply to. */
+/* The first break counts, since later ones may only follow from it. */
+static LinkRecord record_of_both(LinkRecord a, LinkRecord b) {
+    if (a.break_order == 0 && b.break_order == 0) {
+        return (LinkRecord){a.is_known || b.is_known, 0, load_greater(a.peak, b.peak)};
+    }
+    return b.break_order == 0 || (a.break_order > 0 && a.break_order < b.break_order) ? a : b;
+}
+
+/* What the links that a change would apply to bore in the last run. */
 static void write_last_run(Text *out, const Viewer *viewer) {
-    const LinkDef *const links = viewer->sim->scene->links.items;
+    const Scene *const scene = viewer->sim->scene;
     const PartList parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
     LinkRecord all = {0};
     for (size_t i = 0; i < parts.count; i++) {
-        const LinkRecord *const record = &links[parts.items[i].index].last_run;
-        all = (LinkRecord){all.is_known || record->is_known, all.has_broken || record->has_broken,
-                           load_greater(all.peak, record->peak)};
+        all = record_of_both(all, scene->links.items[parts.items[i].index].last_run);
     }
     free(parts.items);
     if (all.is_known) {
-        /* An impact reaches a link that can break in another way, so its peak may differ. */
-        const LinkLoad strength = links[viewer->panel.part.index].strength;
-        const bool can_break = strength.force > 0 || strength.torque > 0;
-        text_add(out, all.has_broken ? "last run: broke at "
-                      : can_break    ? "last run: peak "
-                                     : "last run: peak about ");
-        load_write_critical(out, all.peak, strength);
+        const LinkDef *const link = &scene->links.items[viewer->panel.part.index];
+        const bool counts_jolts = scene->settings.world.measures_links ||
+                                  link->kind == LINK_SPRING || link->strength.force > 0 ||
+                                  link->strength.torque > 0;
+        text_add(out, all.break_order > 0 ? "last run: broke at "
+                      : counts_jolts      ? "last run: peak "
+                                          : "last run: ");
+        load_write_critical(out, all.peak, link->strength);
+        text_add(out, all.break_order > 0 || counts_jolts ? "" : ", more in jolts");
     } else {
         text_add(out, "run it to see its peak force");
     }

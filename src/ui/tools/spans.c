@@ -104,7 +104,10 @@ static BodyDef plank_between(const Viewer *viewer, Vec2 from, Vec2 to) {
 }
 
 void tool_bridge(Viewer *viewer) {
+    const Vec2 cursor = viewer->view.toolbox.cursor;
+    aim_at_near_corner(viewer, BRIDGE_REACH);
     const Crossing crossing = crossing_of(viewer, PLANK_LENGTH);
+    viewer->view.toolbox.cursor = cursor; /* a preview must not move it */
     if (crossing.pieces == 0 || !gesture_has_room(viewer, crossing.pieces, crossing.pieces + 1)) {
         return;
     }

@@ -4,6 +4,10 @@
 
 #include "aim.h"
 
+/* In columns. A bridge's end that just misses its bank would leave a gap, or jam against the bank.
+ */
+#define BRIDGE_REACH 2.5
+
 typedef void ToolStep(Viewer *viewer);
 
 #define NO_BODY_THERE "There is no body under the cursor; e moves it to the next one."
