@@ -7,6 +7,9 @@
 #define TRIAL_SECONDS 5.0
 /* A link that can break is solved in another way, so the trial needs a strength that is finite. */
 #define UNREACHED_STRENGTH 1e30
+/* A gauge keeps a float, whose rounding must not raise a load to the next digit. A link bears more
+ * than this share above its strength. */
+#define GAUGE_ROUNDING 5e-7
 /* So that a key is answered at once, a large scene gets a shorter trial. */
 enum { MOST_TRIAL_WORK = 1000000, MOST_TRIAL_FRAMES = 20000 };
 
@@ -104,8 +107,8 @@ LinkLoad loads_of_trial(const Lane *lane, const bool *chosen) {
 NumberText load_text(double load, bool is_torque) {
     const double last_digit = load > 0 ? pow(10, floor(log10(load)) - 2) : 1;
     NumberText text;
-    snprintf(text.text, sizeof text.text, "%.9g %s", ceil(load / last_digit - 1e-3) * last_digit,
-             is_torque ? "Nm" : "N");
+    snprintf(text.text, sizeof text.text, "%.9g %s",
+             ceil(load * (1 - GAUGE_ROUNDING) / last_digit) * last_digit, is_torque ? "Nm" : "N");
     return text;
 }
 

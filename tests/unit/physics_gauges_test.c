@@ -109,7 +109,22 @@ TEST(a_strength_that_is_not_reached_leaves_a_bounce_whole) {
     gauge(SPACE "circle bob pos=5,10 bounce=0.5\ncircle ball pos=5,5 vel=0,10 mass=2 bounce=0.5\n"
                 "rod a=5,15 b=bob break=1e6\n");
     run_for(1);
-    expect_near(world_bodies(fixture.world)[1].vel.y, -0.5 * 10, 0.05);
+    expect_near(body(1)->vel.y, -0.5 * 10, 0.05);
+}
+
+/* The bounce would need 1.5 * 2 kg * 10 m/s in 1/240 s, which is 7200 N. Without the rod, the ball
+ * and the bob share that momentum as free bodies do. */
+TEST(an_impact_breaks_a_link_at_the_same_force_at_any_rate) {
+    static const int rates[] = {10, 60, 144, 1000};
+    for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+        const bool holds = i % 2;
+        world_of(SPACE "loop hz=%d\ncircle bob pos=5,10 mass=1 bounce=0.5\n"
+                       "circle ball pos=5,5 vel=0,10 mass=2 bounce=0.5\nrod a=5,15 b=bob break=%d",
+                 rates[i / 2], holds ? 7300 : 7100);
+        run_for(0.6);
+        assert_int_equal(world_link_count(fixture.world), holds);
+        expect_near(body(0)->vel.y, holds ? 0 : 1.5 * 10 * 2 / 3, 0.05);
+    }
 }
 
 /* Runs a scene whose last line is a link's, and returns the greatest peak. 0 is no strength. */
@@ -131,6 +146,8 @@ TEST(a_measured_peak_is_the_strength_that_a_link_needs) {
     static const char *const scenes[] = {
         "circle pos=20,15 mass=200\nchain plank from=4,8 to=36,8 count=16 link=hinge sag=2 mass=6",
         "box frame pos=10,9 size=6,1 angle=20\ncircle wheel pos=8,8\nhinge a=frame b=wheel at=8,8",
+        "circle bob pos=5,10 bounce=1\ncircle ball pos=5,5 vel=0,20 mass=10 bounce=1\n"
+        "rod a=5,15 b=bob",
         "circle weight pos=12,14 mass=9\nrope a=10,15 b=weight length=6"};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         const double peak = peak_with_strength(scenes[i], 0);
@@ -138,7 +155,7 @@ TEST(a_measured_peak_is_the_strength_that_a_link_needs) {
         const int32_t links = world_link_count(fixture.world);
         peak_with_strength(scenes[i], 1.01 * peak);
         assert_int_equal(world_hash(fixture.world), hash);
-        peak_with_strength(scenes[i], 0.5 * peak);
+        peak_with_strength(scenes[i], 0.99 * peak);
         expect_true(world_link_count(fixture.world) < links);
     }
 }
@@ -153,6 +170,7 @@ int main(void) {
         cmocka_unit_test(a_broken_link_keeps_the_force_that_broke_it),
         cmocka_unit_test(gauging_changes_no_result),
         cmocka_unit_test(a_strength_that_is_not_reached_leaves_a_bounce_whole),
+        cmocka_unit_test(an_impact_breaks_a_link_at_the_same_force_at_any_rate),
         cmocka_unit_test(a_measured_peak_is_the_strength_that_a_link_needs),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);

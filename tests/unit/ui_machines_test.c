@@ -1,6 +1,7 @@
 /* Tuning and driving a machine: loads, controls, the world, the selection, chains and bridges. */
 #include "building_fixture.h"
 #include "ticklab/base/trig.h"
+#include "ticklab/sim/loads.h"
 
 #define G 9.81
 #define CAR                                                                           \
@@ -135,6 +136,13 @@ TEST(saved_controls_are_found_again_and_change_only_their_own_lines) {
     assert_saved("motor=45\n# mine\nvar n\neach tick: n += 1\n", true);
     type("uu");
     assert_saved("motor=30\neach tick: arm.motor = 45 * held(fire)  # mine\n", true);
+    type_in_row("motor", "off");
+    assert_saved("at=10,8\n# mine\n", true);
+}
+
+TEST(a_peak_is_never_rounded_down) {
+    assert_string_equal(load_text(1000.005, false).text, "1010 N");
+    assert_string_equal(load_text(1000.00006, false).text, "1000 N");
 }
 
 TEST(a_link_lets_go_on_its_button_and_its_rule_goes_with_it) {
@@ -189,6 +197,10 @@ TEST(a_rule_of_several_motors_stays_until_the_last_one_goes) {
         assert_saved("each tick", count == 1);
         editor_undo(editor);
     }
+    editor_begin(editor);
+    assert_true(edit_set_property(editor, hinges, COUNT_OF(hinges), "motor", "70", &unused));
+    editor_end(editor);
+    assert_saved("motor=70\nhinge w a=q at=20,8 motor=70\neach tick: w.motor = 70 *", true);
 }
 
 TEST(many_links_gain_and_lose_their_rules_in_one_edit) {
@@ -397,6 +409,7 @@ int main(void) {
         cmocka_unit_test(break_starts_at_a_strength_that_the_link_survives),
         cmocka_unit_test(keys_are_saved_as_rules_and_drive_the_car_both_ways),
         cmocka_unit_test(saved_controls_are_found_again_and_change_only_their_own_lines),
+        cmocka_unit_test(a_peak_is_never_rounded_down),
         cmocka_unit_test(a_link_lets_go_on_its_button_and_its_rule_goes_with_it),
         cmocka_unit_test(a_rule_keeps_its_own_spelling_of_a_speed_and_its_link_keeps_its_own),
         cmocka_unit_test(a_control_is_refused_where_its_rule_would_mean_another_part),

@@ -62,7 +62,7 @@ ACTION(LOG, "log", '7', 0, INSTRUMENTS, 0, instruments_toggle, "event log")
 ACTION(INSPECT, "inspect", '8', 0, INSTRUMENTS, 0, instruments_toggle,
        "the selected body's numbers")
 ACTION(LAG, "lag", 'L', 0, INSTRUMENTS, 0, instruments_toggle, "input lag of the arrow keys")
-ACTION(LOADS, "loads", 'O', 0, INSTRUMENTS, 0, instruments_toggle, "colour links by their load")
+ACTION(LOADS, "loads", 'O', 0, INSTRUMENTS, 0, instruments_toggle, "load colours on or off")
 ACTION(NOTES, "notes", '9', 0, INSTRUMENTS, 0, toggle_notes, "the scene's notes")
 ACTION(CODE, "code", 'C', 0, INSTRUMENTS, 0, change_code, "code: the loop, then rules")
 

@@ -276,14 +276,23 @@ void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor)
     }
 }
 
-bool assembly_is_overloaded(const Assembly *assembly, double factor) {
+bool assembly_break_weakest(const Assembly *assembly, double factor) {
+    LinkState *weakest = NULL;
+    LinkLoad its_load = {0, 0};
     for (size_t next = 0; next < assembly->rows.count;) {
-        const LinkState *const link = assembly->rows.items[next].link;
-        if (link_overload(link, take_load(assembly, &next, false, factor)) > 1) {
-            return true;
+        LinkState *const link = assembly->rows.items[next].link;
+        const LinkLoad load = take_load(assembly, &next, false, factor);
+        if (!link->broken &&
+            link_overload(link, load) > (weakest ? link_overload(weakest, its_load) : 1)) {
+            weakest = link;
+            its_load = load;
         }
     }
-    return false;
+    if (weakest) {
+        link_note_load(weakest, its_load);
+        weakest->broken = true;
+    }
+    return weakest != NULL;
 }
 
 void assembly_count_impulses(const Assembly *assembly, double factor) {

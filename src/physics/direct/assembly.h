@@ -77,8 +77,9 @@ void assembly_count_impulses(const Assembly *assembly, double factor);
  * `of_span`, or else in the last solution. Only a group's rows have an impulse in the span. */
 void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor);
 
-/* Whether `factor` times the last solution's impulses is past the strength of some link. */
-bool assembly_is_overloaded(const Assembly *assembly, double factor);
+/* Takes `factor` times the last solution's impulses as forces. Marks the link that is farthest past
+ * its strength as broken, and returns whether there was one. */
+bool assembly_break_weakest(const Assembly *assembly, double factor);
 
 static inline bool assembly_is_gauged(const Assembly *assembly) {
     return assembly->rows.count > 0 && assembly->rows.items->link->is_gauged;

@@ -18,9 +18,6 @@ typedef struct {
     bool pinches;
     bool held;  /* see is_held */
     bool alone; /* only the first pair and the joints take part */
-    /* The impact is more than some link can bear. The linkages that can break then take no part, so
-     * that the impact loads them in the next step, where links break. */
-    bool overloads;
     int impacts;
     bool refused;
 } Gathering;
@@ -51,10 +48,8 @@ static void add_body(Gathering *gathering, Slot slot) {
         return;
     }
     assembly_add_body(assembly, gathering->world, slot);
-    const Linkage *const linkage = linkage_of(gathering->world, slot);
-    if (assembly->dynamic.count > count && includes_joints(gathering->world, slot) &&
-        !(gathering->overloads && linkage->breakable)) {
-        assembly_add_linkage(assembly, gathering->world, linkage);
+    if (assembly->dynamic.count > count && includes_joints(gathering->world, slot)) {
+        assembly_add_linkage(assembly, gathering->world, linkage_of(gathering->world, slot));
     }
 }
 
@@ -250,8 +245,8 @@ static void start_system(const Gathering *gathering) {
                      assembly->rows.count > 0 ? RIGID_CONTACT : CLUSTER_STIFFNESS);
 }
 
-/* With a bounce, friction waits until it is known which points bear the impact. Returns false, with
- * nothing done, if a link would be overloaded. */
+/* With a bounce, friction waits until it is known which points bear the impact. Returns false if
+ * the impact has broken a link. It must then be solved again without that link. */
 static bool solve(const Gathering *gathering) {
     Assembly *const assembly = &gathering->cluster->assembly;
     const bool is_rigid_at_once = assembly->rows.count > 0 && gathering->bounce == 0;
@@ -262,7 +257,9 @@ static bool solve(const Gathering *gathering) {
     converge(&assembly->system, tolerance);
     /* An impulse counts as a force that lasts for one substep. */
     const double force_factor = (1 + gathering->bounce) / LONGEST_SUBSTEP;
-    if (gathering->world->breakable_count > 0 && assembly_is_overloaded(assembly, force_factor)) {
+    if (gathering->world->breakable_count > 0 && assembly_break_weakest(assembly, force_factor)) {
+        /* The solvers of this slice would still hold the bodies by that link. */
+        gathering->world->scratch->cut_short = true;
         return false;
     }
     assembly_count_impulses(assembly, 1 + gathering->bounce);
@@ -326,7 +323,7 @@ bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, c
                            .bounce = bounce,
                            .pinches = pinches,
                            .held = held};
-    for (bool is_solved = false; !is_solved; gathering.overloads = true) {
+    for (bool is_solved = false; !is_solved;) {
         gathering.alone = false;
         if (!build(&gathering, pair, moment, touch)) {
             gathering.alone = true;

@@ -263,10 +263,12 @@ static bool store(Editor *editor, ControlIndex *index, Part part, const Draft *d
     return true;
 }
 
-static bool set_property(Editor *editor, ControlIndex *index, Part part, const char *name,
-                         const char *text, Diagnostics *diagnostics) {
+/* A part is compared with the `old_controls`, since links that share a name also share their rules,
+ * and another part of this edit may have changed those already. */
+static bool set_property(Editor *editor, const ControlIndex *old_controls, ControlIndex *index,
+                         Part part, const char *name, const char *text, Diagnostics *diagnostics) {
     Sheet sheet;
-    open_sheet(&sheet, editor->scene, index, part);
+    open_sheet(&sheet, editor->scene, old_controls, part);
     const PropertyEntry *const entry = entry_named(&sheet, name);
     if (!entry) {
         return true;
@@ -285,11 +287,13 @@ static bool set_property(Editor *editor, ControlIndex *index, Part part, const c
 
 bool edit_set_property(Editor *editor, const Part *parts, size_t count, const char *name,
                        const char *text, Diagnostics *diagnostics) {
+    ControlIndex *const old_controls = controls_open(editor->scene);
     ControlIndex *const index = controls_open(editor->scene);
     bool good = true;
     for (size_t i = count; good && i > 0; i--) {
-        good = set_property(editor, index, parts[i - 1], name, text, diagnostics);
+        good = set_property(editor, old_controls, index, parts[i - 1], name, text, diagnostics);
     }
+    controls_close(old_controls);
     controls_close(index);
     return good;
 }

@@ -2,7 +2,8 @@
 #include "editor.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "scene/read/lexer.h"
 
 #define DISABLED "# (names a deleted part) "
 
@@ -37,7 +38,8 @@ static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *i
             continue;
         }
         Text *const line = document_edit(document, mention->line);
-        if (line->length == 0 || strncmp(line->bytes, DISABLED, strlen(DISABLED)) == 0) {
+        FirstWord word;
+        if (!statement_first_word(text_string(line), &word)) {
             continue;
         }
         if (mention->key) {

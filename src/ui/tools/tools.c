@@ -89,7 +89,7 @@ static const Tool TOOLS[] = {
      true,
      .release = tool_resize},
     {{"copy", 6, "copy a machine"},
-     "Enter or click copies a body, with all linked to it",
+     "drag out a copy of a body and all linked to it",
      "move to its place, or not; Enter leaves it",
      TOOL_EDITS,
      true,

@@ -29,7 +29,7 @@ static const HelpRow BUILDING[] = {
     {"space .", "run it; run one tick"},
     {"r", "back to the start"},
     {"j", "in a run: the fire button"},
-    {"O", "colour links by their load"},
+    {"O", "load colours on or off"},
     {"k", "keep: save as a scene"},
 };
 static const HelpRow PANEL[] = {
