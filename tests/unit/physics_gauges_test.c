@@ -146,8 +146,7 @@ TEST(a_measured_peak_is_the_strength_that_a_link_needs) {
     static const char *const scenes[] = {
         "circle pos=20,15 mass=200\nchain plank from=4,8 to=36,8 count=16 link=hinge sag=2 mass=6",
         "box frame pos=10,9 size=6,1 angle=20\ncircle wheel pos=8,8\nhinge a=frame b=wheel at=8,8",
-        "circle bob pos=5,10 bounce=1\ncircle ball pos=5,5 vel=0,20 mass=10 bounce=1\n"
-        "rod a=5,15 b=bob",
+        "circle b pos=5,10 bounce=1\ncircle pos=5,5 vel=0,20 mass=10 bounce=1\nrod a=5,15 b=b",
         "circle weight pos=12,14 mass=9\nrope a=10,15 b=weight length=6"};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         const double peak = peak_with_strength(scenes[i], 0);
