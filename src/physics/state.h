@@ -251,7 +251,7 @@ static inline void pair_scale_force(Pair *pair, double factor) {
 }
 
 static inline bool link_can_break(const LinkState *link) {
-    return link->strength.force > 0 || link->strength.torque > 0;
+    return strength_has_limit(link->strength);
 }
 
 /* Tells a link's gauge of its load in one substep. */

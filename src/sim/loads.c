@@ -7,8 +7,8 @@
 #define TRIAL_SECONDS 5.0
 /* A link that can break is solved in another way, so the trial needs a strength that is finite. */
 #define UNREACHED_STRENGTH 1e30
-/* A gauge keeps a float, whose rounding must not raise a load to the next digit. A link bears more
- * than this share above its strength. */
+/* A gauge stores a float. Its rounding error must not turn 1000 N into 1010 N, so this share of a
+ * load is ignored. That is safe, since a link breaks only at 1e-6 above its strength. */
 #define GAUGE_ROUNDING 5e-7
 /* So that a key is answered at once, a large scene gets a shorter trial. */
 enum { MOST_TRIAL_WORK = 1000000, MOST_TRIAL_FRAMES = 20000 };

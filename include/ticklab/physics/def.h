@@ -50,8 +50,8 @@ typedef struct {
     double drag;       /* per second */
     Integrator integrator;
     bool ccd, sleep;
-    /* Every link is solved as one that can break is: in short steps, which show each jolt in full.
-     * A strength above a link's peak load then changes nothing. */
+    /* Links that can break are solved in short steps, which show each jolt in full. This solves all
+     * links in that way, so giving one a strength above its peak load changes nothing. */
     bool measures_links;
     uint64_t seed;
     /* The step ignores these two. They are here because they change results, and so must be copied
@@ -143,6 +143,10 @@ typedef struct {
 
 static inline LinkLoad load_greater(LinkLoad a, LinkLoad b) {
     return (LinkLoad){max_of(a.force, b.force), max_of(a.torque, b.torque)};
+}
+
+static inline bool strength_has_limit(LinkLoad strength) {
+    return strength.force > 0 || strength.torque > 0;
 }
 
 /* The load as a share of a strength: of its force or its torque, whichever is more. A part of the

@@ -140,7 +140,8 @@ int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]
 /* Its name, or its keyword and the names of its ends. */
 void part_write_title(Text *out, const Scene *scene, Part part);
 /* `text` is the value as in a scene file, or `off`. Reports and returns false if it is bad. It does
- * nothing to a part without that property. Only the first part gets the camera. */
+ * nothing to a part without that property. If the camera is to follow, it follows the first part.
+ */
 bool edit_set_property(Editor *editor, const Part *parts, size_t count, const char *name,
                        const char *text, Diagnostics *diagnostics);
 /* The text of the row's next round value, up (1) or down (-1). It may be past the key's limits. */

@@ -262,8 +262,8 @@ static LinkLoad take_load(const Assembly *assembly, size_t *next, bool of_span, 
     const AssemblyRow *row = NULL;
     do {
         row = &assembly->rows.items[*next];
-        forces[row->row.index] =
-            factor * (of_span ? row->impulse : assembly->system.equations.items[*next].impulse);
+        const double last = assembly->system.equations.items[*next].impulse;
+        forces[row->row.index] = factor * (of_span ? row->impulse + last : last);
         ++*next;
     } while (!row->row.is_last);
     return joint_load(row->link, forces);
@@ -276,23 +276,29 @@ void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor)
     }
 }
 
-bool assembly_break_weakest(const Assembly *assembly, double factor) {
+bool assembly_break_weakest(Assembly *assembly, bool of_span, double factor) {
     LinkState *weakest = NULL;
     LinkLoad its_load = {0, 0};
     for (size_t next = 0; next < assembly->rows.count;) {
         LinkState *const link = assembly->rows.items[next].link;
-        const LinkLoad load = take_load(assembly, &next, false, factor);
+        const LinkLoad load = take_load(assembly, &next, of_span, factor);
         if (!link->broken &&
             link_overload(link, load) > (weakest ? link_overload(weakest, its_load) : 1)) {
             weakest = link;
             its_load = load;
         }
     }
-    if (weakest) {
-        link_note_load(weakest, its_load);
-        weakest->broken = true;
+    if (!weakest) {
+        return false;
     }
-    return weakest != NULL;
+    link_note_load(weakest, its_load);
+    weakest->broken = true;
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        if (assembly->rows.items[i].link == weakest) {
+            equation_disable(&assembly->system.equations.items[i]);
+        }
+    }
+    return true;
 }
 
 void assembly_count_impulses(const Assembly *assembly, double factor) {

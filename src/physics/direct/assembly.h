@@ -73,13 +73,13 @@ void assembly_aim(Assembly *assembly);
 void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts);
 /* Adds the last solve's impulses, times `factor`, to what the named links have given. */
 void assembly_count_impulses(const Assembly *assembly, double factor);
-/* Tells each link's gauge of its load. A row's force is `factor` times its impulse in the span, if
- * `of_span`, or else in the last solution. Only a group's rows have an impulse in the span. */
+/* Tells each link's gauge of its load. A row's force is `factor` times its impulse in the last
+ * solution. With `of_span`, its earlier impulses in the span are added; only a group has those. */
 void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor);
-
-/* Takes `factor` times the last solution's impulses as forces. Marks the link that is farthest past
- * its strength as broken, and returns whether there was one. */
-bool assembly_break_weakest(const Assembly *assembly, double factor);
+/* Finds the loads in the same way, breaks the link that is farthest past its strength, and returns
+ * whether there was one. The caller then solves again without it, which may relieve the others: a
+ * chain parts in one place. */
+bool assembly_break_weakest(Assembly *assembly, bool of_span, double factor);
 
 static inline bool assembly_is_gauged(const Assembly *assembly) {
     return assembly->rows.count > 0 && assembly->rows.items->link->is_gauged;

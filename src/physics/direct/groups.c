@@ -3,40 +3,15 @@
 #include "physics/slice.h"
 #include "steps.h"
 
-/* Breaks the link whose mean force over the span is farthest past its strength, and returns whether
- * there was one. The last step is then taken again without it, which may relieve the others: a
- * chain parts in one place. */
-static bool break_weakest_link(Assembly *assembly, double span_time) {
-    LinkState *weakest = NULL;
-    double worst = 1;
-    for (size_t i = 0; i < assembly->rows.count; i++) {
-        const AssemblyRow *const row = &assembly->rows.items[i];
-        row->link->force[row->row.index] =
-            (row->impulse + assembly->system.equations.items[i].impulse) / span_time;
-        if (row->row.is_last && joint_overload(row->link, row->link->force) > worst) {
-            worst = joint_overload(row->link, row->link->force);
-            weakest = row->link;
-        }
-    }
-    for (size_t i = 0; i < assembly->rows.count && weakest; i++) {
-        if (assembly->rows.items[i].link == weakest) {
-            link_note_load(weakest, joint_load(weakest, weakest->force));
-            weakest->broken = true;
-            equation_disable(&assembly->system.equations.items[i]);
-        }
-    }
-    return weakest != NULL;
-}
-
 /* Adds a step's impulses to the span's, for breaking links and for their gauges. */
 static void count_span(DirectGroup *group, double span_time) {
     Assembly *const assembly = &group->assembly;
     const bool is_gauged = assembly_is_gauged(assembly);
-    for (size_t i = 0; i < assembly->rows.count && (group->breakable || is_gauged); i++) {
-        assembly->rows.items[i].impulse += assembly->system.equations.items[i].impulse;
-    }
     if (is_gauged) {
         assembly_gauge_links(assembly, true, 1 / span_time);
+    }
+    for (size_t i = 0; i < assembly->rows.count && (group->breakable || is_gauged); i++) {
+        assembly->rows.items[i].impulse += assembly->system.equations.items[i].impulse;
     }
 }
 
@@ -221,7 +196,7 @@ static void take_steps(DirectGroup *group, double span_time, bool ends_slice) {
         const double h = group->step = choose_step(group, time, longest);
         const StepOutcome outcome = try_step(group, h, ends_slice && h == time);
         if (outcome == STEP_FAILED ||
-            (group->breakable && break_weakest_link(assembly, span_time))) {
+            (group->breakable && assembly_break_weakest(assembly, true, 1 / span_time))) {
             longest = outcome == STEP_FAILED ? h / 2 : longest;
             return_to_start(assembly);
             continue;
@@ -382,7 +357,7 @@ void group_answer_soft(World *world, DirectGroup *group, double h) {
     do {
         return_to_start(assembly);
         step_by_backward_euler(assembly, h, false);
-    } while (group->breakable && break_weakest_link(assembly, h));
+    } while (group->breakable && assembly_break_weakest(assembly, true, 1 / h));
     count_span(group, h);
     keep_forces(assembly, h);
     assembly_count_impulses(assembly, 1);

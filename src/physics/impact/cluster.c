@@ -257,7 +257,8 @@ static bool solve(const Gathering *gathering) {
     converge(&assembly->system, tolerance);
     /* An impulse counts as a force that lasts for one substep. */
     const double force_factor = (1 + gathering->bounce) / LONGEST_SUBSTEP;
-    if (gathering->world->breakable_count > 0 && assembly_break_weakest(assembly, force_factor)) {
+    if (gathering->world->breakable_count > 0 &&
+        assembly_break_weakest(assembly, false, force_factor)) {
         /* The solvers of this slice would still hold the bodies by that link. */
         gathering->world->scratch->cut_short = true;
         return false;

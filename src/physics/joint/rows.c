@@ -91,8 +91,3 @@ LinkLoad joint_load(const LinkState *link, const double forces[MOST_LINK_ROWS]) 
     return (LinkLoad){vec_length((Vec2){along, forces[ROW_ACROSS]}),
                       fabs(forces[ROW_TURN] + (slides ? 0 : forces[ROW_MOTOR]))};
 }
-
-double joint_overload(const LinkState *link, const double forces[MOST_LINK_ROWS]) {
-    return link_can_break(link) && !link->broken ? link_overload(link, joint_load(link, forces))
-                                                 : 0;
-}

@@ -38,8 +38,6 @@ int rows_of_link(const World *world, int32_t link, Row rows[MOST_LINK_ROWS]);
 
 /* What a joint bears in all, if its rows bear these forces. */
 LinkLoad joint_load(const LinkState *link, const double forces[MOST_LINK_ROWS]);
-/* link_overload of a joint whose rows bear these forces; 0 if it cannot break, or has. */
-double joint_overload(const LinkState *link, const double forces[MOST_LINK_ROWS]);
 
 /* Where a body is. */
 typedef struct {

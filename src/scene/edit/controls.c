@@ -87,7 +87,7 @@ struct ControlIndex {
     ARRAY_OF(NameUse) names;
     bool *is_taken;                  /* by name, when the index was opened */
     uint32_t last_drive, last_latch; /* the numbers in the names that were last tried */
-    Logic *with_gaps;                /* set once a rule is removed, which leaves one without text */
+    Logic *with_gaps; /* not NULL if removed rules wait there, with NULL as their text */
 };
 
 static void index_rule(ControlIndex *index, const Logic *logic, size_t place) {

@@ -25,8 +25,8 @@ typedef struct {
 } Controls;
 
 /* The scene's controls by the name of their link, so that an edit of many links takes linear time.
- * While one is open, only controls_set may change the scene's rules. An index that is not
- * given to it keeps the old controls. */
+ * While one is open, only controls_set may change the scene's rules. It updates only the
+ * index that it is given, so a second index still has the controls from before the edit. */
 typedef struct ControlIndex ControlIndex;
 
 ControlIndex *controls_open(const Scene *scene);

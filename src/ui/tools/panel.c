@@ -122,8 +122,7 @@ static void write_last_run(Text *out, const Viewer *viewer) {
     if (all.is_known) {
         const LinkDef *const link = &scene->links.items[viewer->panel.part.index];
         const bool counts_jolts = scene->settings.world.measures_links ||
-                                  link->kind == LINK_SPRING || link->strength.force > 0 ||
-                                  link->strength.torque > 0;
+                                  link->kind == LINK_SPRING || strength_has_limit(link->strength);
         text_add(out, all.break_order > 0 ? "last run: broke at "
                       : counts_jolts      ? "last run: peak "
                                           : "last run: ");

@@ -26,7 +26,7 @@ LoadScale load_scale(const Screen *screen, const Picture *picture) {
     for (int32_t i = 0; is_shown && i < world_link_count(picture->world); i++) {
         const LinkGauge gauge = gauge_on_show(screen, picture, i);
         scale.greatest = max_of(scale.greatest, gauge.peak.force);
-        scale.has_breakable |= gauge.strength.force > 0 || gauge.strength.torque > 0;
+        scale.has_breakable |= strength_has_limit(gauge.strength);
     }
     return scale;
 }
@@ -49,7 +49,7 @@ typedef struct {
 } Forces;
 
 static void count_gauge(Forces *forces, LinkGauge gauge, bool is_there) {
-    if (!forces->only_breakable || gauge.strength.force > 0 || gauge.strength.torque > 0) {
+    if (!forces->only_breakable || strength_has_limit(gauge.strength)) {
         forces->now = max_of(forces->now, is_there ? gauge.latest.force : 0);
         forces->peak = max_of(forces->peak, gauge.peak.force);
     }
