@@ -14,6 +14,12 @@ static inline void state_assign(LaneState *state, const LaneState *from) {
     state->world = world;
 }
 
+/* Takes the lane back to a snapshot or a checkpoint. */
+static inline void lane_restore_state(Lane *lane, const LaneState *saved) {
+    state_assign(&lane->state, saved);
+    lane->world_version++;
+}
+
 /* A peer's blow-up may come from a wrong guess, so it counts only once its tick is final. */
 static inline void lane_halt_if_unsound(Lane *lane) {
     if (world_status(lane->state.world).condition != WORLD_SOUND && !lane->peer.is_active) {

@@ -283,6 +283,11 @@ static bool decide(Interpreter *interpreter, const Code *code, const Op *op, dou
     }
 }
 
+static void note_change_to_body(RuleRun *run) {
+    run->energy_is_stale = true;
+    run->lane->world_version++;
+}
+
 /* Each of these returns false if the rule cannot go on, and then the run says why. */
 
 static bool require(RuleRun *run, bool holds, RuleFailure otherwise) {
@@ -295,9 +300,20 @@ static bool set(const Interpreter *interpreter, const Op *op, double value) {
     if (!is_force && fabs(value) > BLOW_UP_SIZE) {
         return false;
     }
-    interpreter->run->energy_is_stale = true;
+    note_change_to_body(interpreter->run);
     subject_set(interpreter->lane->state.world, found_at(interpreter, op->index), op->quantity,
                 value, interpreter->run->callback == EACH_FRAME);
+    return true;
+}
+
+static bool drive_motor(const Interpreter *interpreter, const Op *op, double speed) {
+    if (fabs(speed) > BLOW_UP_SIZE) {
+        return false;
+    }
+    RuleRun *const run = interpreter->run;
+    run->work +=
+        world_drive(run->lane->state.world, interpreter->subjects[op->index].number, speed);
+    run->lane->world_version++;
     return true;
 }
 
@@ -312,11 +328,7 @@ static bool store(Interpreter *interpreter, const Op *op, double value) {
     case OP_SET:
         return set(interpreter, op, value);
     case OP_DRIVE:
-        if (fabs(value) <= BLOW_UP_SIZE) {
-            interpreter->run->work += world_drive(interpreter->lane->state.world,
-                                                  interpreter->subjects[op->index].number, value);
-        }
-        return fabs(value) <= BLOW_UP_SIZE;
+        return drive_motor(interpreter, op, value);
     case OP_SET_TIMESCALE:
         interpreter->run->constants[QUANTITY_TIMESCALE] = (double)NAN;
         return require(interpreter->run, input_set_timescale(interpreter->run->lane, value),
@@ -334,7 +346,7 @@ static void act(const Interpreter *interpreter, const Op *op) {
         subject_remove(world, &interpreter->subjects[op->index]);
     }
     interpreter->run->work += WORK_OF_A_NEW_BODY;
-    interpreter->run->energy_is_stale = true;
+    note_change_to_body(interpreter->run);
 }
 
 /* Checks the limits before each pass of a loop and each call of a function. Other code runs each

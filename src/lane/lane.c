@@ -390,6 +390,7 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->blend = lane->drawn_alpha = 0;
     lane->shows_tick = false;
     lane->jumps++;
+    lane->world_version++;
     lane->camera = lane->scene->camera;
     lane->energy_start = world_energy(world).total;
     lane->started_with = lane->chosen;

@@ -71,7 +71,7 @@ void lane_become_peer(Lane *lane) {
 /* What could not act in the discarded ticks may act when they are run again. Keys are not run
  * again, since they have become commands. */
 static void go_back(Lane *lane, int64_t tick) {
-    state_assign(&lane->state, lane_checkpoint(lane, tick));
+    lane_restore_state(lane, lane_checkpoint(lane, tick));
     history_forget_after(&lane->history, tick);
     journal_forget_states(&lane->journal, tick);
     tape_cut(lane);

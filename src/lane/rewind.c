@@ -4,7 +4,7 @@
 #include "internal.h"
 
 static void restore(Lane *lane, const LaneState *snapshot) {
-    state_assign(&lane->state, snapshot);
+    lane_restore_state(lane, snapshot);
     lane->phase = LANE_RUNNING;
     lane->was_rewound = true;
     input_replay_controls(lane);

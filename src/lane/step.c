@@ -120,6 +120,7 @@ void lane_step(Lane *lane, Span dt) {
     if (steps_first) {
         rules_run_tick(lane, seconds, &buttons);
     }
+    lane->world_version++;
     state->tick++;
     state->time.elapsed = span_add(state->time.elapsed, state->last_step);
     state->tape_used = state->frames_used = 0;

@@ -349,7 +349,7 @@ static bool is_settled(const Seat *seat) {
 static void keep_last_picture(Seat *seat) {
     seat->last_prediction = seat_prediction(seat);
     if (telemetry_of(seat)) {
-        telemetry_keep_picture(telemetry_of(seat), seat->lane);
+        scanout_hold_picture(&telemetry_of(seat)->scanout, seat->lane);
     }
 }
 

@@ -132,6 +132,8 @@ struct Lane {
     double blend;       /* 0 draws the previous tick, and 1 the current one */
     double drawn_alpha; /* the loop's alpha when `blend` was set */
     int64_t jumps;      /* see Picture */
+    /* It rises whenever the bodies or the links may have changed, and never falls. */
+    int64_t world_version;
     double energy_start;
 };
 

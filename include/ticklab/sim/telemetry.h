@@ -2,37 +2,7 @@
 #ifndef TICKLAB_SIM_TELEMETRY_H
 #define TICKLAB_SIM_TELEMETRY_H
 
-#include "ticklab/lane/lane.h"
-
-/* The scanout tracks which pictures a lane's simulated display shows. A picture appears only after
- * its work is done, so the display may show an earlier frame than the lane's last. Without vsync it
- * shows bands of several frames, which is tearing. */
-
-enum { PICTURES_KEPT = 8 };
-
-typedef struct {
-    Picture picture;
-    World *world; /* the picture's own copy */
-    RealTime flipped;
-} KeptPicture;
-
-/* The oldest is first. It stays empty if pictures appear without delay. */
-typedef struct {
-    KeptPicture kept[PICTURES_KEPT];
-    int count;
-} Scanout;
-
-/* A part of the display: from `top`, a share of the height, down to the next band. */
-typedef struct {
-    double top;
-    Picture picture;
-} Band;
-
-/* Fills `bands` and returns how many there are: 1, unless the picture is torn. */
-int scanout_bands(const Scanout *scanout, const Lane *lane, RealTime now,
-                  Band bands[PICTURES_KEPT]);
-
-/* A lane's recent frames, kept for the instruments of all viewers. */
+#include "ticklab/sim/scanout.h"
 
 enum { FRAMES_KEPT = 2048 };
 
@@ -85,8 +55,6 @@ void telemetry_destroy(Telemetry *telemetry);
 /* At tick 0. */
 void telemetry_start(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane);
-/* Keeps the last frame on the screen, even if the lane changes before it draws another. */
-void telemetry_keep_picture(Telemetry *telemetry, const Lane *lane);
 void telemetry_before_rollback(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_rollback(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_frame(Telemetry *telemetry, const Lane *lane);
