@@ -2,17 +2,25 @@
 #include "ticklab/sim/controller.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "internal.h"
 #include "ticklab/sim/lesson.h"
 
 enum { SECOND_PLAYER = 1 };
 
+/* A key of either set of buttons. Holds of it may overlap, and may go to different lanes and
+ * players. They are one press, which ends everywhere when the last of them does. */
+typedef struct {
+    int holds;                        /* that have not ended */
+    int sent[MAX_LANES][MAX_PLAYERS]; /* how many of this press's holds each lane has been given */
+} ButtonKey;
+
 struct Controller {
     Sim *sim;
     int player;
-    int holders[2 * BUTTONS_A_PLAYER]; /* the player for whom each key was last held */
-    unsigned lent;                     /* bit n is set while player n has another controller */
+    ButtonKey keys[2 * BUTTONS_A_PLAYER];
+    unsigned lent; /* bit n is set while player n has another controller */
 };
 
 Controller *controller_create(Sim *sim, int player) {
@@ -66,6 +74,20 @@ static int target_for(const Controller *controller, int target, Action action) {
                                                                                : target;
 }
 
+/* Says why a key or a command is not carried out. A run that is judged fails for that. */
+PRINTF_LIKE(3)
+static void refuse(Sim *sim, int target, const char *format, ...) {
+    char reason[EVENT_TEXT_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    sim_note_event(sim, target, EVENT_NOTICE, "%s", reason);
+    sim_note_omission(sim, &sim->lanes[first_target_lane(target)], 0,
+                      "a key at %s s was refused: %s",
+                      number_rounded(real_seconds(sim->now), 3).text, reason);
+}
+
 /* Each peer would take such a change at another tick, which is a desync. */
 static bool would_split_match(const Sim *sim, int target, const Command *command) {
     bool splits = false;
@@ -85,7 +107,7 @@ static bool submit(const Controller *controller, int target, int player, const C
                    InputSource source) {
     Sim *const sim = controller->sim;
     if (would_split_match(sim, target, command)) {
-        sim_note_event(sim, target, EVENT_NOTICE, "a match cannot change its step");
+        refuse(sim, target, "a match cannot change its step");
         return false;
     }
     const Action action = command->kind == COMMAND_PRESS ? command->action : ACTION_NONE;
@@ -93,8 +115,7 @@ static bool submit(const Controller *controller, int target, int player, const C
         action == ACTION_PAUSE || action == ACTION_TICK || action == ACTION_FRAME;
     const size_t most = sim->options.max_backlog;
     if (!only_waits && most > 0 && lane_backlog(&sim->lanes[first_target_lane(target)]) >= most) {
-        sim_note_event(sim, target, EVENT_NOTICE, "past the limit of %zu commands for one tick",
-                       most);
+        refuse(sim, target, "past the limit of %zu commands for one tick", most);
         return false;
     }
     debugger_stop(&sim->debugger);
@@ -187,8 +208,8 @@ static void swap_netcode(Sim *sim) {
         loop.net.mode = other_netcode(loop.net.mode);
         const Cue *const cue = scene_cue_moved_by_rollback(sim->scene, &loop, i);
         if (cue) {
-            sim_note_event(sim, EVERY_LANE, EVENT_NOTICE,
-                           "rollback needs line %" PRIu32 " timed in ticks", cue->command.line);
+            refuse(sim, EVERY_LANE, "rollback needs line %" PRIu32 " timed in ticks",
+                   cue->command.line);
             return;
         }
     }
@@ -244,32 +265,40 @@ bool controller_has_button(const Controller *controller, int target, Action key)
 
 void controller_hold(Controller *controller, int focus, Action key, RealTime clock) {
     Sim *const sim = controller->sim;
-    const int player = controller->holders[key - ACTION_LEFT] = player_for(controller, focus, key);
+    ButtonKey *const held = &controller->keys[key - ACTION_LEFT];
+    const int player = player_for(controller, focus, key);
     const int target = target_for(controller, focus, key);
-    const Action button = first_button_of(key);
-    if (is_lent_button(controller, player, button)) {
+    const Command hold = {COMMAND_HOLD, .action = first_button_of(key)};
+    held->holds++;
+    if (is_lent_button(controller, player, hold.action)) {
         return;
     }
     if (!sim->playback.held) {
-        note_time_of_press(sim, target, player, button, clock - sim->playback.slipped);
+        note_time_of_press(sim, target, player, hold.action, clock - sim->playback.slipped);
     }
-    submit(controller, target, player, &(Command){COMMAND_HOLD, .action = button}, FROM_USER);
-}
-
-/* No limit refuses it, or a button would stay down. */
-void controller_let_go(Controller *controller, Action key) {
-    const Input input = {NEXT_FRAME,
-                         controller->holders[key - ACTION_LEFT],
-                         FROM_USER,
-                         {COMMAND_LET_GO, .action = first_button_of(key)}};
-    if (is_lent_button(controller, input.player, input.command.action)) {
-        return;
-    }
-    for (int i = 0; i < controller->sim->lane_count; i++) {
-        if (is_target_lane(EVERY_LANE, &controller->sim->lanes[i])) {
-            lane_submit(&controller->sim->lanes[i], &input);
+    if (submit(controller, target, player, &hold, FROM_USER)) {
+        for (int i = 0; i < sim->lane_count; i++) {
+            held->sent[i][player] += is_target_lane(target, &sim->lanes[i]);
         }
     }
+}
+
+/* It bypasses the limits of `submit`, or a button could stay down. */
+void controller_let_go(Controller *controller, Action key) {
+    Sim *const sim = controller->sim;
+    ButtonKey *const held = &controller->keys[key - ACTION_LEFT];
+    const Command release = {COMMAND_LET_GO, .action = first_button_of(key)};
+    if (--held->holds > 0) {
+        return;
+    }
+    for (int i = 0; i < sim->lane_count; i++) {
+        for (int player = 0; player < MAX_PLAYERS; player++) {
+            for (int hold = 0; hold < held->sent[i][player]; hold++) {
+                lane_submit(&sim->lanes[i], &(Input){NEXT_FRAME, player, FROM_USER, release});
+            }
+        }
+    }
+    *held = (ButtonKey){0};
 }
 
 void controller_run_line(Controller *controller, int target, RealTime clock) {

@@ -95,7 +95,8 @@ static void undo(Sim *sim, int target) {
     for (int i = 0; i < sim->lane_count; i++) {
         undoing |= (unsigned)has_last_change(sim, target, &sim->lanes[i]) << i;
     }
-    const Lane *const leader = &sim->lanes[__builtin_ctz(undoing)];
+    /* No lane takes the key if those that it is for have finished. */
+    const Lane *const leader = &sim->lanes[undoing != 0 ? __builtin_ctz(undoing) : 0];
     const int64_t before = leader->state.tick;
     bool undone = false;
     for (int i = 0; i < sim->lane_count; i++) {

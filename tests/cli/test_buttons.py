@@ -37,6 +37,12 @@ class Holds(ButtonTest):
                          [15, 3, 3])
         self.assertEqual(self.counts(TICKS, "--keys", "1s=right:1s,1.5s=right:1s"), [90, 1, 1])
 
+    def test_the_end_of_a_hold_in_one_lane_does_not_end_a_hold_in_another(self):
+        keys = "0s=focus,0.1s=right:1s,0.2s=focus,0.6s=right:1s"
+        lanes = self.lanes(TICKS + 'lane "a"\nlane "b"', "--keys", keys)
+        found = [list(lane["readouts"].values()) for lane in lanes]
+        self.assertEqual(found, [[90, 1, 1], [60, 1, 1]])
+
     def test_taps_are_counted_but_never_held(self):
         scene = "at real:0.11s right repeat=4 every=10ms"
         self.assertEqual(self.counts(TICKS + scene, "--hz", 2, "--ticks", 4), [0, 4, 1])

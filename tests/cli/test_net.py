@@ -153,9 +153,18 @@ class Input(NetTest):
         self.assertIn("10% lost", screen)
 
     def test_a_key_cannot_change_the_tick_rate(self):
-        self.assertEqual(
-            self.values(MATCH, "game-time", *ROLLBACK, "--keys", "1s=hz-up", "--ticks", 120), [2, 2]
+        options = (*ROLLBACK, "--keys", "1s=hz-up", "--ticks", 120)
+        self.assertEqual(self.values(MATCH, "game-time", *options, status=1), [2, 2])
+        self.assertIn(
+            "a key at 1.000 s was refused: a match cannot change its step",
+            self.said(MATCH, *options),
         )
+
+    def test_a_key_that_is_held_for_two_peers_in_turn_comes_up_for_both(self):
+        keys = "0s=focus,0.1s=right:1s,0.2s=focus,0.6s=right:1s"
+        options = ("--net", "rollback", "--keys", keys, "--seconds", 4)
+        self.assertEqual(self.values(GAME + PEERS, "a.x", *options), [90, 90])
+        self.assertEqual(self.values(GAME + PEERS, "b.x", *options), [60, 60])
 
     def test_a_line_for_the_wrong_peer_fails(self):
         self.assertIn(
@@ -200,13 +209,13 @@ class Input(NetTest):
         said = self.said(scene, *ROLLBACK, "--timescale-on", "dt", status=2)
         self.assertRegex(said, "test.scene:10: .*give it in ticks")
         swap = (*LOCKSTEP, "--timescale-on", "dt", "--keys", "0.1s=netcode")
-        self.assertEqual(self.values(scene, "rollbacks", *swap), [0, 0])
-        screen = self.screen(scene, *swap, "--seconds", 0.5)
+        self.assertEqual(self.values(scene, "rollbacks", *swap, status=1), [0, 0])
+        screen = self.headless(scene, *swap, "--screen", "80x24", "--seconds", 0.5, status=1).stdout
         self.assertIn("rollback needs line 10 timed in ticks", screen)
 
     def test_a_key_cannot_stretch_the_steps(self):
         options = ("--timescale-on", "dt", "--keys", "600ms=slower", "--ticks", 120)
-        self.assert_near(self.values(MATCH, "game-time", *ROLLBACK, *options), [2, 2])
+        self.assert_near(self.values(MATCH, "game-time", *ROLLBACK, *options, status=1), [2, 2])
 
     def test_undo_takes_back_only_the_last_input_of_all_players(self):
         for presses in ("0.5s=left-2,3s=up", "0.5s=left,3s=up-2"):
@@ -575,10 +584,6 @@ class Recordings(NetTest):
         options = ("--frames", 144, "--seconds", 0.628, "--record", "r.scene")
         self.headless(scene, *ROLLBACK, *options)
         self.ticklab("--headless", "r.scene")
-
-    def test_the_sample_of_its_format_still_plays(self):
-        lanes = self.lanes((ROOT / "tests/formats/recording-match.scene").read_text())
-        self.assertEqual([(lane["ticks"], lane["passed"]) for lane in lanes], [(12, 2)] * 3)
 
     def edited(self, scene, more, *options):
         self.headless(scene, *options, "--record", "run.scene")

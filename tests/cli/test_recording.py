@@ -153,6 +153,12 @@ class Rewinding(CliTest):
         undone = self.summary(PINBALL, "--ticks", 400, "--keys", pour + ",3.5s=undo,3.6s=undo,3.7s=pause")
         self.assertEqual(undone["hash"], self.summary(PINBALL, "--ticks", 400)["hash"])
 
+    def test_undo_for_a_lane_that_has_finished_changes_no_lane(self):
+        scene = DRIFTER + 'lane "fast" timescale=4\nlane "slow"'
+        keys = "0.1s=up,0.2s=focus"
+        self.assertEqual(outcome(self.lanes(scene, "--ticks", 120, "--keys", keys + ",1s=undo")),
+                         outcome(self.lanes(scene, "--ticks", 120, "--keys", keys)))
+
     def test_a_change_of_rate_is_rewound_too(self):
         keys = "1s=hz-up,2.001s=scrub-back,2.1s=scrub-back,2.2s=up,2.3s=pause"
         self.assertEqual(self.summary(DRIFTER, "--ticks", 600, "--keys", keys)["game_time"], 10)

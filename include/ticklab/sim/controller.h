@@ -22,7 +22,8 @@ void controller_press(Controller *controller, int focus, Action key, RealTime cl
 /* Whether the scene's rules ask about the button of that key, which is of either set. It may have
  * been lent out. */
 bool controller_has_button(const Controller *controller, int target, Action key);
-/* A button stays down from a hold until it is let go, which acts on all lanes. */
+/* A button stays down until each hold of its key has been let go, whichever lane has the focus by
+ * then. */
 void controller_hold(Controller *controller, int focus, Action key, RealTime clock);
 void controller_let_go(Controller *controller, Action key);
 /* Runs the next line of the lane's loop. At the start of a frame, this pauses as `frame` does. */
