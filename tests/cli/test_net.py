@@ -3,7 +3,7 @@
 import re
 
 from cli import GALLERY, PINBALL, CliTest, column
-from support import PROGRAM, ROOT
+from support import PROGRAM
 from support.pty_session import PtySession
 
 # A held button moves its body by 1 m in each tick.

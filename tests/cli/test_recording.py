@@ -1,5 +1,6 @@
 """Recordings, rewinding and undo, under seeded random play."""
 
+import hashlib
 import itertools
 import random
 import re
@@ -14,6 +15,7 @@ LOOPS = ["", "loop step=variable jitter=4ms", "loop step=semi-fixed frames=47", 
          "loop bug=round-velocity,frame-input,scale-dt,skip-pause,keep-debt frames=25",
          'lane "a" frames=30\nlane "b" step=variable frames=7ms,31ms\nlane "c" hz=25 integrator=rk4']
 SCRIPT = "\nat 0.5s spawn box late pos=6,7\nat 1s set hz=45 drag=0.1\nat real:2s blast pos=6,0 speed=3\nemitter rain rate=2 life=2s pos=6,8 vel-spread=1\n"
+SAMPLES = ROOT / "tests/formats"
 
 
 def random_keys(seed, actions, count):
@@ -79,33 +81,6 @@ class Recordings(CliTest):
             found = self.summary(other, "--allow-physics-change")
             self.assertEqual((found["ticks"], found["passed"], found["skipped"]), (90, 0, 4))
 
-    def test_a_recording_of_the_first_release_still_plays(self):
-        self.write("old.scene", (ROOT / "tests/formats/recording-1.scene").read_text())
-        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
-        self.ticklab("--update", "old.scene")
-        lanes = self.lanes(self.read("old.scene"))
-        self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, PHYSICS)] * 2)
-
-    def test_a_recording_with_rules_and_parts_still_plays(self):
-        self.write("old.scene", (ROOT / "tests/formats/recording-2.scene").read_text())
-        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
-        self.ticklab("--update", "old.scene")
-        lanes = self.lanes(self.read("old.scene"))
-        found = [[lane[key] for key in ("ticks", "passed", "skipped", "physics")] for lane in lanes]
-        self.assertEqual(found, [[147, 6, 0, PHYSICS], [101, 5, 0, PHYSICS]])
-
-    def test_a_recording_of_engines_as_they_were_modelled_plays_whole_and_is_renewed(self):
-        self.write("old.scene", (ROOT / "tests/formats/recording-engines.scene").read_text())
-        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
-        self.ticklab("--update", "old.scene")
-        lanes = self.lanes(self.read("old.scene"), "--frames", 144)
-        self.assertEqual(column(lanes, "ticks"), [15, 12, 12, 12])
-
-    def test_a_force_does_not_pile_up_on_an_old_tape_that_marks_no_frames(self):
-        scene = (ROOT / "tests/formats/recording-forces.scene").read_text()
-        speeds = [lane["readouts"]["v"] for lane in self.lanes(scene, "--allow-physics-change")]
-        self.assert_near(speeds, [10 * 0.2] * 2)
-
     def test_there_is_one_engine(self):
         self.assertEqual(self.summary("physics 1\n" + PINBALL), self.summary(PINBALL))
         self.assertIn("--update", self.headless(PINBALL, "--physics", 1, status=2).stderr)
@@ -114,6 +89,78 @@ class Recordings(CliTest):
         scene = DRIFTER + "spring a=0,0 b=p length=0 stiffness=1e5"
         first = self.summary(scene, "--record", "run.scene", status=1)
         self.assertEqual(self.summary(self.read("run.scene"))["ticks"], first["ticks"])
+
+
+class Samples(CliTest):
+    """The files of tests/formats. What is expected of them here holds under any physics revision."""
+
+    def renewed(self, name):
+        self.ticklab("--update", self.write("old.scene", (SAMPLES / name).read_text()))
+        return self.read("old.scene")
+
+    def assert_replays(self, name, ticks, readouts, *options):
+        """Its own hashes are checked if they are of this physics revision, and renewed ones always."""
+        as_it_is = self.lanes((SAMPLES / name).read_text(), "--allow-physics-change", *options)
+        renewed = self.lanes(self.renewed(name), *options)
+        self.assertEqual(outcome(renewed), outcome(as_it_is))
+        self.assertEqual(column(renewed, "ticks"), ticks)
+        for lane in renewed:
+            self.assertEqual(lane["readouts"], readouts)
+            self.assertEqual((lane["passed"] > 0, lane["skipped"]), (True, 0))
+
+    def test_no_line_of_a_sample_has_been_changed_or_removed(self):
+        def entry(name, count=None):
+            lines = (SAMPLES / name).read_bytes().splitlines(keepends=True)[:count]
+            return f"{name} {len(lines)} {hashlib.sha256(b''.join(lines)).hexdigest()}"
+
+        entries = [line for line in (SAMPLES / "checksums.txt").read_text().splitlines() if not line.startswith("#")]
+        for line in entries:
+            name, count, _ = line.split()
+            self.assertEqual(entry(name, int(count)), line, "restore the sample; new lines go at its end")
+        unlisted = [entry(path.name) for path in sorted(SAMPLES.glob("*.scene")) if entry(path.name) not in entries]
+        self.assertEqual(unlisted, [], "add these lines to tests/formats/checksums.txt")
+
+    def test_held_keys_are_replayed_at_any_frame_rate(self):
+        # Recorded with --hz 20 --frames 40 --seconds 2 --keys 0.2s=up:250ms,0.5s=fire,1s=right:500ms
+        seen = {"ticks held": 0.5 * 20, "presses": 101, "frames held": 0.25 * 40, "taps": 1}
+        for options in ((), ("--frames", 7), ("--frames", 144)):
+            self.assert_replays("recording-held.scene", [40], seen, *options)
+
+    def test_the_held_keys_of_two_players_are_replayed_on_any_link(self):
+        # Recorded at 20 Hz, with --seconds 2 --keys 0.25s=right:500ms,0.5s=left-2:750ms
+        seen = {"player 1": 0.5 * 20, "player 2": 0.75 * 20}
+        for options in ((), ("--latency", "300ms", "--loss", "30%"), ("--net", "lockstep")):
+            self.assert_replays("recording-held-match.scene", [40, 40], seen, *options)
+
+    def test_a_match_with_a_sync_test_beside_it_still_plays(self):
+        self.assert_replays("recording-match.scene", [12] * 3, {})
+
+    def test_a_recording_of_the_first_release_still_plays(self):
+        self.write("old.scene", (SAMPLES / "recording-1.scene").read_text())
+        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
+        self.ticklab("--update", "old.scene")
+        lanes = self.lanes(self.read("old.scene"))
+        self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, PHYSICS)] * 2)
+
+    def test_a_recording_with_rules_and_parts_still_plays(self):
+        self.write("old.scene", (SAMPLES / "recording-2.scene").read_text())
+        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
+        self.ticklab("--update", "old.scene")
+        lanes = self.lanes(self.read("old.scene"))
+        found = [[lane[key] for key in ("ticks", "passed", "skipped", "physics")] for lane in lanes]
+        self.assertEqual(found, [[147, 6, 0, PHYSICS], [101, 5, 0, PHYSICS]])
+
+    def test_a_recording_of_engines_as_they_were_modelled_plays_whole_and_is_renewed(self):
+        self.write("old.scene", (SAMPLES / "recording-engines.scene").read_text())
+        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
+        self.ticklab("--update", "old.scene")
+        lanes = self.lanes(self.read("old.scene"), "--frames", 144)
+        self.assertEqual(column(lanes, "ticks"), [15, 12, 12, 12])
+
+    def test_a_force_does_not_pile_up_on_an_old_tape_that_marks_no_frames(self):
+        scene = (SAMPLES / "recording-forces.scene").read_text()
+        speeds = [lane["readouts"]["v"] for lane in self.lanes(scene, "--allow-physics-change")]
+        self.assert_near(speeds, [10 * 0.2] * 2)
 
 
 class Rewinding(CliTest):
