@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "ticklab/base/text.h"
 
@@ -96,8 +95,11 @@ int text_width(const char *text) {
 }
 
 const char *text_after_prefix(const char *text, const char *prefix) {
-    const size_t length = strlen(prefix);
-    return strncasecmp(text, prefix, length) == 0 ? text + length : text;
+    size_t length = 0;
+    while (prefix[length] && ascii_lower(text[length]) == ascii_lower(prefix[length])) {
+        length++;
+    }
+    return prefix[length] ? text : text + length;
 }
 
 bool text_same_word(const char *a, const char *b) {

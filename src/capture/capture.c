@@ -129,7 +129,7 @@ static int compare_chains(const void *first, const void *second) {
     if (a->rows.count != b->rows.count) {
         return a->rows.count > b->rows.count ? -1 : 1;
     }
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 /* The time from its first frame to its last. */

@@ -28,7 +28,7 @@ bool format_open(Format *format, Csv *csv, const Source *source, const CaptureOp
  * without a header, it shows the present row instead. */
 bool format_report_no_column(Csv *csv, const CaptureOptions *options);
 
-/* frames.c */
+/* gaps.c */
 
 /* How far the numbers in a column have risen. A fall, as where logs were joined, adds nothing. */
 typedef struct {
@@ -52,6 +52,8 @@ bool gaps_check(const Gaps *gaps, const Csv *csv, Pattern frames, TimeKind kind)
 /* The number at the start of a cell, or NaN. It is for cells that are only used to check the frame
  * times, so it reports nothing. */
 double leading_number(const char *cell);
+
+/* frames.c */
 
 typedef struct {
     Span time;        /* 0 if the row has none */

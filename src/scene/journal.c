@@ -112,13 +112,7 @@ void journal_add_hash(Journal *journal, TickHash hash) {
         return;
     }
     journal->hash_thinnings++;
-    size_t kept = 0;
-    for (size_t i = 0; i < journal->hashes.count; i++) {
-        if (is_hashed_tick(journal, journal->hashes.items[i].tick)) {
-            journal->hashes.items[kept++] = journal->hashes.items[i];
-        }
-    }
-    journal->hashes.count = kept;
+    ARRAY_KEEP_IF(journal->hashes, i, is_hashed_tick(journal, journal->hashes.items[i].tick));
 }
 
 bool journal_lacks_checksum(const Journal *journal, int64_t tick) {

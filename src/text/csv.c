@@ -195,7 +195,7 @@ static bool has_several_cells(const char *line) {
     return after_first > line && *skip_blanks(after_first + strspn(after_first, ",;\t| \""), '\0');
 }
 
-static bool csv_wants(const Csv *csv, const char *heading) {
+static bool is_wanted(const Csv *csv, const char *heading) {
     return csv->wanted.is_known(heading) ||
            (csv->wanted.name && csv_heading_is(heading, csv->wanted.name));
 }
@@ -208,7 +208,7 @@ static int count_wanted(Csv *csv, char separator) {
     }
     int count = 0;
     for (int column = 0; column < cell_count(&csv->row); column++) {
-        count += csv_wants(csv, cell_of(&csv->row, column));
+        count += is_wanted(csv, cell_of(&csv->row, column));
     }
     /* Spaces count as separators only as a last resort, or any sentence could be the header. */
     return separator == ' ' && (count == 1 || strpbrk(csv->line.bytes, ",;\t|")) ? 0 : count;
@@ -300,6 +300,10 @@ int csv_column(Csv *csv, const char *name) {
     return found;
 }
 
+int csv_cell_count(const Csv *csv) {
+    return cell_count(&csv->row);
+}
+
 const char *csv_text(const Csv *csv, int column) {
     return cell_of(&csv->row, column);
 }
@@ -356,9 +360,12 @@ static int mark_of_file(Csv *csv) {
         csv_open(&sample, &csv->lines.source, csv->wanted, &ignored);
         int mark = '?';
         for (int row = 0; row < SAMPLE_ROWS && mark == '?' && csv_next_row(&sample); row++) {
-            for (int i = 0; i < csv_column_count(csv) && mark == '?'; i++) {
-                const bool counts = csv->header_line == 0 || csv_wants(csv, csv_heading(csv, i));
-                mark = counts ? mark_of_cell(csv_text(&sample, i)) : mark;
+            for (int i = 0; i < csv_cell_count(&sample) && mark == '?'; i++) {
+                const int found = mark_of_cell(csv_text(&sample, i));
+                if (found != '?' &&
+                    (csv->header_line == 0 || is_wanted(csv, csv_heading(csv, i)))) {
+                    mark = found;
+                }
             }
         }
         csv->decimal_mark = (char)mark;

@@ -256,17 +256,14 @@ TEST(a_hinge_has_a_pivot_or_explicit_ends) {
     assert_vector(links[2].pivot, 3, 4);
 }
 
-TEST(scatters_that_stop_minding_other_bodies_say_so_once) {
-    /* Each line looks at every body, at least once. */
-    enum { OTHERS = 100000 };
+TEST(thousands_of_scatters_keep_clear_of_each_other) {
     Text text = {0};
-    text_format(&text, "particle grid=%dx1\n", OTHERS);
-    for (int i = 0; i < MOST_SCATTER_EFFORT / OTHERS + 2; i++) {
-        text_add(&text, "circle scatter=1 radius=0.01\n");
+    text_add(&text, "world size=200,200\n");
+    for (int i = 0; i < 4000; i++) {
+        text_add(&text, "circle scatter=1\n");
     }
-    parse(text.bytes);
-    assert_int_equal(last_diagnostics.warnings, 1);
-    assert_said("may overlap others");
+    assert_circles_apart(parse(text.bytes));
+    assert_int_equal(last_diagnostics.warnings, 0);
     text_free(&text);
 }
 
@@ -307,7 +304,7 @@ int main(void) {
         cmocka_unit_test(an_emitter_owns_its_numbers_from_the_first_on),
         cmocka_unit_test(links_join_centres_offsets_and_fixed_points),
         cmocka_unit_test(a_hinge_has_a_pivot_or_explicit_ends),
-        cmocka_unit_test(scatters_that_stop_minding_other_bodies_say_so_once),
+        cmocka_unit_test(thousands_of_scatters_keep_clear_of_each_other),
         cmocka_unit_test(timed_links_are_among_the_lines_that_go_with_a_body),
         cmocka_unit_test(a_twin_lane_gets_the_steps_and_checks_that_name_the_first),
     };

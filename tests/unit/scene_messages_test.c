@@ -76,6 +76,7 @@ static const struct {
     {"box g_2\nbox g grid=3x1", "the name 'g_2' is already used on line 2"},
     {"at 1s spawn box p", "the name 'p' is already used"},
     {"emitter e rate=1\nbox e_1", "3:1: the name 'e_1' is one that the emitter 'e' gives out"},
+    {"emitter e rate=1\nbox e_1\nabsent body=e_2", "3:1: the name 'e_1' is one that"},
     {"emitter box rate=1", "write shape=box"},
     {"emitter e", "needs the key rate="},
     {"emitter e rate=1 first=4294967296", "from 1 to 4294967295"},
@@ -291,6 +292,12 @@ TEST(a_bad_lane_option_is_named_as_the_place) {
     assert_said("--lane: lane: unknown key 'stepp'; did you mean 'step'?");
 }
 
+TEST(a_scene_with_a_variable_named_unsaved_keeps_its_warnings) {
+    parse("var a unsaved\neach tick: unsaved += 1\nloop frames=59,94");
+    assert_int_equal(last_diagnostics.warnings, 1);
+    assert_said("3:13: warning: frames:");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mistake_gets_one_message_with_its_place_and_cause),
@@ -302,6 +309,7 @@ int main(void) {
         cmocka_unit_test(too_many_checks_or_bytes_are_refused),
         cmocka_unit_test(a_caller_may_lower_the_limit_on_bodies),
         cmocka_unit_test(a_bad_lane_option_is_named_as_the_place),
+        cmocka_unit_test(a_scene_with_a_variable_named_unsaved_keeps_its_warnings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,6 +169,28 @@ TEST(a_line_in_windows_1252_stays_so) {
     assert_saved("box caf\xe9 pos=2,2 # \x80\n");
 }
 
+TEST(off_removes_every_rule_of_that_kind) {
+    edit("box a\nhinge m a=a at=0,0 motor=1\neach tick: if pressed(up): remove m\n"
+         "each tick: m.motor = 1 * held(fire)\neach tick: if pressed(down): remove m\n"
+         "each tick: m.motor = 2 * held(fire)\n");
+    set_key(PART_LINK, 0, "let go", "left");
+    set_key(PART_LINK, 0, "keys", "off");
+    assert_saved("box a\nhinge m a=a at=0,0 motor=2\neach tick: if pressed(up): remove m\n"
+                 "each tick: if pressed(left): remove m\n");
+    set_key(PART_LINK, 0, "let go", "off");
+    assert_saved("box a\nhinge m a=a at=0,0 motor=2\n");
+}
+
+TEST(a_copy_is_released_by_the_same_buttons) {
+    edit("box a\nweld w a=a\neach tick: if pressed(up): remove w\neach tick: if pressed(down): "
+         "remove w\n");
+    copy_assembly(0);
+    assert_saved("box a\nweld w a=a\neach tick: if pressed(up): remove w\n"
+                 "each tick: if pressed(down): remove w\nbox box_1 pos=0,0\nweld latch_1 a=box_1\n"
+                 "each tick: if pressed(up): remove latch_1\n"
+                 "each tick: if pressed(down): remove latch_1\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_changed_keys_change),
@@ -184,6 +206,8 @@ int main(void) {
         cmocka_unit_test(gravity_goes_on_the_line_that_has_it_or_else_on_a_world_line),
         cmocka_unit_test(a_file_whose_last_statement_is_deleted_is_still_a_scene),
         cmocka_unit_test(a_line_in_windows_1252_stays_so),
+        cmocka_unit_test(off_removes_every_rule_of_that_kind),
+        cmocka_unit_test(a_copy_is_released_by_the_same_buttons),
     };
     return cmocka_run_group_tests(tests, NULL, close_editor);
 }

@@ -43,6 +43,8 @@ typedef enum {
  * part, and all other bytes stay. `extras` are those that the scene was read with, or NULL. */
 SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, Text *bytes);
 
+/* hashes.c */
+
 /* Adds the scene's `source` to `bytes`, with new `hashes` (one for each check) and with this
  * program's revision on its `physics` line. Describes the first few changes in `changes`. Returns
  * false if nothing changes. */

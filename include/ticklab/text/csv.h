@@ -56,6 +56,8 @@ int csv_column(Csv *csv, const char *name);
 bool csv_next_row(Csv *csv);
 /* Whether this is the last row and has fewer cells than the header, as when a log is cut off. */
 bool csv_row_is_cut_off(const Csv *csv);
+/* The number of cells in the present row. */
+int csv_cell_count(const Csv *csv);
 /* In plain characters, without quotes and the spaces around it; "" if there is no such cell. */
 const char *csv_text(const Csv *csv, int column);
 /* Reports at the present row, sets `failed` and returns false. */

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "link_rules.h"
 #include "scene/read/reader.h"
 
 const Word DRIVE_WORDS[] = {{"off", DRIVE_OFF},
@@ -74,10 +73,13 @@ static ReleaseKey release_of(const Rule *rule, const char *link) {
     return found;
 }
 
-/* What the scene has under one link name. */
+/* Indices into the scene's rules, in order. */
+typedef ARRAY_OF(size_t) RuleList;
+
+/* What the scene has under one link name. A file may have several rules of each kind for it. */
 typedef struct {
-    Controls controls;               /* of several rules, the last counts */
-    size_t drive_rule, release_rule; /* their indices, for the controls that are not off */
+    RuleList drives, releases;
+    Controls controls; /* what the last rule of each list says */
     int32_t motor_count;
     double motor_speed; /* of one of the motors */
     bool has_mixed_speeds;
@@ -103,11 +105,11 @@ static void index_rule(ControlIndex *index, const Logic *logic, size_t place) {
         NameUse *const use = &index->names.items[motor];
         use->controls.drive = drive;
         use->controls.speed = speed;
-        use->drive_rule = place;
+        ARRAY_PUSH(use->drives, place);
     } else if (release != RELEASE_OFF) {
         NameUse *const use = &index->names.items[link];
         use->controls.release = release;
-        use->release_rule = place;
+        ARRAY_PUSH(use->releases, place);
     }
 }
 
@@ -135,6 +137,9 @@ void controls_close(ControlIndex *index) {
     if (logic) {
         ARRAY_KEEP_IF(logic->rules, i, logic->rules.items[i].code.text != NULL);
     }
+    for (size_t i = 0; i < index->names.count; i++) {
+        FREE_ALL(index->names.items[i].drives.items, index->names.items[i].releases.items);
+    }
     FREE_ALL(index->names.items, index->is_taken, index);
 }
 
@@ -150,11 +155,11 @@ void link_write_controls(Text *out, const Scene *scene, int32_t link) {
     const Controls controls = controls_of(index, def);
     const Rule *const rules = scene->logic.rules.items;
     if (controls.drive != DRIVE_OFF) {
-        text_format(out, TICK_RULE "%s", rules[use->drive_rule].code.text);
+        text_format(out, TICK_RULE "%s", rules[*ARRAY_LAST(use->drives)].code.text);
     }
     if (controls.release != RELEASE_OFF) {
         text_format(out, "%s" TICK_RULE "%s", out->length > 0 ? "\n" : "",
-                    rules[use->release_rule].code.text);
+                    rules[*ARRAY_LAST(use->releases)].code.text);
     }
     controls_close(index);
 }
@@ -167,26 +172,27 @@ int32_t controls_count_motor(ControlIndex *index, const LinkDef *link, bool will
     return use->motor_count;
 }
 
-/* Replaces the rule at `old`, or adds one at the end if that is NULL. Empty code removes the rule.
- */
-static void put_rule(ControlIndex *index, Scene *scene, const size_t *old, const Text *code) {
+/* Replaces the last rule of the list, or adds one to the scene if the list is empty. Empty code
+ * removes all rules of the list. */
+static void put_rule(ControlIndex *index, Scene *scene, RuleList *list, const Text *code) {
     Logic *const logic = &scene->logic;
     Rule rule;
     if (code->length > 0 && scene_compile_tick_rule(scene, code->bytes, &rule)) {
-        const size_t place = old ? *old : logic->rules.count;
+        const size_t place = list->count > 0 ? list->items[--list->count] : logic->rules.count;
         ARRAY_EXTEND(logic->rules, place + 1);
         rule.code.line = logic->rules.items[place].code.line;
         logic->rules.items[place] = rule;
         index_rule(index, logic, place);
-    } else if (old) {
-        logic->rules.items[*old].code.text = NULL;
+        return;
+    }
+    while (list->count > 0) {
+        logic->rules.items[list->items[--list->count]].code.text = NULL;
         index->with_gaps = logic;
     }
 }
 
 static void set_drive(ControlIndex *index, Scene *scene, LinkName link, Controls controls) {
     NameUse *const use = &index->names.items[link.number];
-    const bool has_rule = use->controls.drive != DRIVE_OFF;
     Text code = {0};
     if (controls.drive != DRIVE_OFF) {
         names_intern(scene->logic.motor_names, link.text);
@@ -194,19 +200,18 @@ static void set_drive(ControlIndex *index, Scene *scene, LinkName link, Controls
     }
     use->controls.drive = DRIVE_OFF;
     use->controls.speed = 0;
-    put_rule(index, scene, has_rule ? &use->drive_rule : NULL, &code);
+    put_rule(index, scene, &use->drives, &code);
     text_free(&code);
 }
 
 static void set_release(ControlIndex *index, Scene *scene, LinkName link, ReleaseKey key) {
     NameUse *const use = &index->names.items[link.number];
-    const bool has_rule = use->controls.release != RELEASE_OFF;
     Text code = {0};
     if (key != RELEASE_OFF) {
         add_release(&code, link.text, key);
     }
     use->controls.release = RELEASE_OFF;
-    put_rule(index, scene, has_rule ? &use->release_rule : NULL, &code);
+    put_rule(index, scene, &use->releases, &code);
     text_free(&code);
 }
 
@@ -274,4 +279,21 @@ const char *controls_set(ControlIndex *index, Editor *editor, LinkDef *link, Con
     return controls_of(index, link).release == controls.release
                ? NULL
                : "a body has this link's name; rename one of them in the file";
+}
+
+bool controls_copy(ControlIndex *index, Editor *editor, const LinkDef *original, LinkDef *copy) {
+    const RuleList releases = index->names.items[original->name.number].releases;
+    Controls controls = controls_of(index, original);
+    controls.release = RELEASE_OFF;
+    bool good = !controls_set(index, editor, copy, controls);
+    for (size_t i = 0; i < releases.count && good; i++) {
+        /* Forget the copy's last release rule, so that the next one does not replace it. */
+        NameUse *const use = &index->names.items[copy->name.number];
+        use->releases.count = 0;
+        use->controls.release = RELEASE_OFF;
+        controls.release =
+            release_of(&editor->scene->logic.rules.items[releases.items[i]], original->name.text);
+        good = !controls_set(index, editor, copy, controls);
+    }
+    return good;
 }

@@ -35,6 +35,9 @@ Controls controls_of(const ControlIndex *index, const LinkDef *link);
 /* `link` is in the scene's list. It is given a name if it needs one. Returns NULL, or else the
  * cause of a failure, after which the edit must be reverted. */
 const char *controls_set(ControlIndex *index, Editor *editor, LinkDef *link, Controls controls);
+/* Gives `copy`, which is in the scene's list, rules like those of `original`. Returns false if
+ * there is no room for them, after which the edit must be reverted. */
+bool controls_copy(ControlIndex *index, Editor *editor, const LinkDef *original, LinkDef *copy);
 /* Call this before `link` gains or loses its motor. Returns how many motors then have its name. */
 int32_t controls_count_motor(ControlIndex *index, const LinkDef *link, bool will_have_motor);
 

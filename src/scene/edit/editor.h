@@ -41,6 +41,9 @@ static inline void editor_note_change(Editor *editor) {
 bool editor_may_keep(Editor *editor, size_t bytes);
 /* Names the bodies that have no name yet. */
 void editor_name_bodies(Editor *editor);
+/* If this is a one-line tick rule of all lanes that names only one link or motor, as a control
+ * does, returns the number of that name. Otherwise returns 0. */
+uint32_t rule_link(const Rule *rule, SubjectKind kind);
 
 /* outlines.c: rounds the numbers that a file would state for the body's place. */
 void body_round_place(BodyDef *body, double grain);

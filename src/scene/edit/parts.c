@@ -178,18 +178,19 @@ static LinkEnd end_on_copy(const Scene *scene, LinkEnd end, const int32_t *copie
 }
 
 /* A link with controls gets its own name and rules, so that the copy can be given other keys. */
-static bool copy_link(Editor *editor, ControlIndex *index, LinkDef copy, const int32_t *copies,
+static bool copy_link(Editor *editor, ControlIndex *index, LinkDef original, const int32_t *copies,
                       bool with_controls) {
     Scene *const scene = editor->scene;
-    const Controls controls = controls_of(index, &copy);
+    const Controls controls = controls_of(index, &original);
     const bool has_controls = controls.drive != DRIVE_OFF || controls.release != RELEASE_OFF;
+    LinkDef copy = original;
     copy.line = 0;
     copy.last_run = (LinkRecord){0};
     copy.name = has_controls ? (LinkName){0} : copy.name;
     copy.a = end_on_copy(scene, copy.a, copies);
     copy.b = end_on_copy(scene, copy.b, copies);
     ARRAY_PUSH(scene->links, copy);
-    return !with_controls || !controls_set(index, editor, ARRAY_LAST(scene->links), controls);
+    return !with_controls || controls_copy(index, editor, &original, ARRAY_LAST(scene->links));
 }
 
 bool *edit_duplicate(Editor *editor, const bool *bodies, bool with_controls) {

@@ -4,8 +4,6 @@
  * new text is then parsed and compared with the edited scene. A line that gives the wrong parts is
  * replaced by one statement for each part, and the text is tried again. This catches indirect
  * effects, such as a chain that hangs from a body which has moved. */
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "editor.h"
@@ -410,52 +408,4 @@ SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, T
     return result.has_failed      ? SAVED_NOTHING
            : saving.is_reshuffled ? SAVED_RESHUFFLED
                                   : SAVED_EXACTLY;
-}
-
-/* Renewing the hashes in a scene's text, for --update. */
-
-/* A recording may have thousands, and once one differs so do all later ones. */
-enum { MOST_HASHES_NAMED = 5 };
-
-static void describe(Text *changes, const Scene *scene, uint32_t line) {
-    text_add_printable(changes, scene->file);
-    text_format(changes, line > 0 ? ":%" PRIu32 ": " : ": ", line);
-}
-
-static void renew_physics(Document *document, const Scene *scene, Text *changes) {
-    uint32_t number = 1;
-    while (!line_starts_with(document_line(document, number), "physics")) {
-        number++;
-    }
-    line_set_last_value(document_edit(document, number), number_exact(PHYSICS_REVISION).text);
-    describe(changes, scene, number);
-    text_format(changes, "physics %d is now %d\n", scene->physics, PHYSICS_REVISION);
-}
-
-bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes, Text *changes) {
-    Document *const document = document_open(scene->source);
-    size_t count = 0;
-    if (scene_is_of_other_physics(scene)) {
-        renew_physics(document, scene, changes);
-    }
-    for (size_t i = 0; i < scene->checks.count; i++) {
-        const Check *const check = &scene->checks.items[i];
-        if (hashes[i] == check->hash) {
-            continue;
-        }
-        NumberText digits;
-        snprintf(digits.text, sizeof digits.text, "%016" PRIx64, hashes[i]);
-        line_set_key(document_edit(document, check->place.line), "hash", digits.text);
-        if (count++ < MOST_HASHES_NAMED) {
-            describe(changes, scene, check->place.line);
-            text_format(changes, "hash %016" PRIx64 " is now %s\n", check->hash, digits.text);
-        }
-    }
-    if (count > MOST_HASHES_NAMED) {
-        describe(changes, scene, 0);
-        text_format(changes, "%zu more hashes are renewed too\n", count - MOST_HASHES_NAMED);
-    }
-    document_write(document, bytes);
-    document_close(document);
-    return count > 0 || scene_is_of_other_physics(scene);
 }

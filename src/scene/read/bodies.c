@@ -139,25 +139,16 @@ bool formation_read(Reader *reader, ShapeKind shape, Formation *out) {
     return true;
 }
 
-static void warn_of_scatter(const Reader *reader, const char *message) {
-    diagnostics_warning(reader->diagnostics, reader_key_context(reader, "scatter").place,
-                        "scatter: %s", message);
-}
-
-static void reader_lay_out(Reader *reader, const Formation *formation, uint64_t salt,
-                           const BodyDefs *obstacles, BodyDef *bodies) {
+static void lay_out_formation(Reader *reader, const Formation *formation, uint64_t salt,
+                              Obstacles *obstacles, BodyDef *bodies) {
     const Scene *const scene = reader->scene;
     const bool overridden = scene->options.given & SETTING_BIT(SETTING_SEED);
     Random mixer = {overridden ? scene->options.values.world.seed : scene->settings.world.seed};
     mixer.state = random_next(&mixer) ^ salt;
-    const bool was_careful = reader->scatter_effort < MOST_SCATTER_EFFORT;
-    if (!formation_lay_out(formation, (Random){random_next(&mixer)}, obstacles,
-                           &reader->scatter_effort, bodies)) {
-        warn_of_scatter(reader, "the area has no room for so many, and some overlap");
-    }
-    if (was_careful && reader->scatter_effort >= MOST_SCATTER_EFFORT) {
-        warn_of_scatter(reader, "there are too many bodies to keep clear of, so this and later "
-                                "scatters may overlap others; use fewer and larger ones");
+    if (!formation_lay_out(formation, (Random){random_next(&mixer)}, obstacles, bodies)) {
+        diagnostics_warning(reader->diagnostics, reader_key_context(reader, "scatter").place,
+                            "scatter: the area has no room for so many bodies, and some overlap; "
+                            "use fewer or smaller bodies, or a larger area=");
     }
     bodies_are_in_range(reader, bodies, (size_t)formation->count);
 }
@@ -168,7 +159,7 @@ void reader_add_laid_out(Reader *reader, const Formation *formation, uint64_t sa
     for (int64_t i = 0; i < formation->count; i++) {
         ARRAY_PUSH(*bodies, formation->body);
     }
-    reader_lay_out(reader, formation, salt, &(BodyDefs){0}, &bodies->items[first]);
+    lay_out_formation(reader, formation, salt, NULL, &bodies->items[first]);
 }
 
 /* A formation in the scene's list of bodies, from the index `first` on. */
@@ -179,8 +170,9 @@ typedef struct {
 
 static void lay_out(Reader *reader, const Group *group) {
     Scene *const scene = reader->scene;
-    reader_lay_out(reader, &group->formation, group->first, &scene->bodies,
-                   &scene->bodies.items[group->first]);
+    lay_out_formation(reader, &group->formation, group->first, &reader->obstacles,
+                      &scene->bodies.items[group->first]);
+    obstacles_add(&reader->obstacles, group->first, (size_t)group->formation.count);
 }
 
 static void place_scatter(Reader *reader) {
@@ -436,6 +428,7 @@ static void place_chain(Reader *reader) {
     } else if (2 * farthest > BLOW_UP_SIZE) {
         reader_error(reader, NULL, "it reaches too far: past %g from 0,0", BLOW_UP_SIZE / 2);
     } else {
+        obstacles_add(&reader->obstacles, chain->first, (size_t)chain->count);
         reader_defer(reader, PHASE_REST, add_chain_links, NULL, 0);
     }
 }

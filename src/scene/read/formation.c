@@ -61,53 +61,49 @@ static int64_t cell_at(double offset, double size, int64_t count) {
     return size > 0 ? (int64_t)clamp(offset / size, 0, (double)(count - 1)) : 0;
 }
 
-/* Marks the cells whose spot is within `reach` of the obstacle. Returns how many it tested. */
-static int64_t block_cells(const Lattice *lattice, const BodyDef *obstacle, double reach,
-                           bool *blocked) {
-    const Vec2 half = vec_add(body_half_extent(obstacle), (Vec2){reach, reach});
+/* A cell in which a body of that reach might be placed. */
+typedef struct {
+    const Lattice *lattice;
+    int64_t column, row;
+    double reach;
+} Candidate;
+
+/* Whether the obstacle's bounding box, widened by the reach, extends into the cell. */
+static bool extends_into_cell(const BodyDef *obstacle, const void *context) {
+    const Candidate *const cell = context;
+    const Lattice *const lattice = cell->lattice;
+    const Vec2 half = vec_add(body_half_extent(obstacle), (Vec2){cell->reach, cell->reach});
     const Vec2 centre = vec_sub(obstacle->pose.pos, lattice->corner);
-    const int64_t left = cell_at(centre.x - half.x, lattice->cell.x, lattice->columns);
-    const int64_t right = cell_at(centre.x + half.x, lattice->cell.x, lattice->columns);
-    const int64_t bottom = cell_at(centre.y - half.y, lattice->cell.y, lattice->rows);
-    const int64_t top = cell_at(centre.y + half.y, lattice->cell.y, lattice->rows);
-    for (int64_t row = bottom; row <= top; row++) {
-        for (int64_t cell = row * lattice->columns + left; cell <= row * lattice->columns + right;
-             cell++) {
-            blocked[cell] =
-                blocked[cell] || body_clearance(obstacle, spot_of(lattice, cell)) < reach;
-        }
-    }
-    return (right - left + 1) * (top - bottom + 1);
+    return cell->column >= cell_at(centre.x - half.x, lattice->cell.x, lattice->columns) &&
+           cell->column <= cell_at(centre.x + half.x, lattice->cell.x, lattice->columns) &&
+           cell->row >= cell_at(centre.y - half.y, lattice->cell.y, lattice->rows) &&
+           cell->row <= cell_at(centre.y + half.y, lattice->cell.y, lattice->rows);
 }
 
 typedef ARRAY_OF(int32_t) Cells;
 
 static void list_free_cells(const Formation *formation, const Lattice *lattice,
-                            const BodyDefs *obstacles, int64_t *effort, Cells *cells) {
-    const int32_t count = (int32_t)(lattice->columns * lattice->rows);
-    bool *const blocked = memory_alloc((size_t)count, sizeof *blocked);
+                            Obstacles *obstacles, Cells *cells) {
     const double reach = body_reach(&formation->body);
-    for (size_t i = 0; reach > 0 && i < obstacles->count && *effort < MOST_SCATTER_EFFORT; i++) {
-        const BodyDef *const obstacle = &obstacles->items[i];
-        const bool solid = body_is_placed(obstacle) && obstacle->shape.kind != SHAPE_PARTICLE;
-        *effort += solid ? block_cells(lattice, obstacle, reach, blocked) : 1;
-    }
     cells->count = 0;
-    for (int32_t cell = 0; cell < count; cell++) {
-        if (!blocked[cell]) {
+    for (int32_t cell = 0; cell < lattice->columns * lattice->rows; cell++) {
+        const Candidate candidate = {lattice, cell % lattice->columns, cell / lattice->columns,
+                                     reach};
+        if (!obstacles || reach == 0 ||
+            !obstacles_any_near(obstacles, spot_of(lattice, cell), reach, extends_into_cell,
+                                &candidate)) {
             ARRAY_PUSH(*cells, cell);
         }
     }
-    free(blocked);
 }
 
 /* Where other bodies take most of the area, a finer lattice finds the gaps between them. */
-static Lattice find_room(const Formation *formation, uint64_t seed, const BodyDefs *obstacles,
-                         int64_t *effort, Cells *cells) {
+static Lattice find_room(const Formation *formation, uint64_t seed, Obstacles *obstacles,
+                         Cells *cells) {
     double wanted = (double)(CELLS_PER_BODY * formation->count);
     for (int refinement = 0;; refinement++) {
         const Lattice lattice = lattice_of(formation, wanted, seed);
-        list_free_cells(formation, &lattice, obstacles, effort, cells);
+        list_free_cells(formation, &lattice, obstacles, cells);
         const bool is_finest = (double)(lattice.columns * lattice.rows) < wanted ||
                                wanted >= MOST_CELLS || refinement == REFINEMENTS;
         if ((int64_t)cells->count >= formation->count || is_finest) {
@@ -118,10 +114,10 @@ static Lattice find_room(const Formation *formation, uint64_t seed, const BodyDe
 }
 
 /* Writes `count` places, and returns false if there was no room to keep them apart. */
-static bool scatter_places(const Formation *formation, Random *random, const BodyDefs *obstacles,
-                           int64_t *effort, Vec2 *places) {
+static bool scatter_places(const Formation *formation, Random *random, Obstacles *obstacles,
+                           Vec2 *places) {
     Cells cells = {0};
-    const Lattice lattice = find_room(formation, random_next(random), obstacles, effort, &cells);
+    const Lattice lattice = find_room(formation, random_next(random), obstacles, &cells);
     const bool has_room = (int64_t)cells.count >= formation->count;
     const Lattice whole = lattice_of(formation, 1, 0);
     for (int64_t i = 0; i < formation->count; i++) {
@@ -177,11 +173,11 @@ static Vec2 varied(Vec2 value, Vec2 spread, Random *random) {
     return value;
 }
 
-bool formation_lay_out(const Formation *formation, Random random, const BodyDefs *obstacles,
-                       int64_t *effort, BodyDef *bodies) {
+bool formation_lay_out(const Formation *formation, Random random, Obstacles *obstacles,
+                       BodyDef *bodies) {
     Vec2 *const places =
         formation->scatter ? memory_alloc((size_t)formation->count, sizeof *places) : NULL;
-    const bool has_room = !places || scatter_places(formation, &random, obstacles, effort, places);
+    const bool has_room = !places || scatter_places(formation, &random, obstacles, places);
     for (int64_t i = 0; i < formation->count; i++) {
         const BodyDef named = bodies[i];
         bodies[i] = formation->body;

@@ -2,12 +2,8 @@
 #ifndef SCENE_READ_FORMATION_H
 #define SCENE_READ_FORMATION_H
 
+#include "obstacles.h"
 #include "ticklab/base/random.h"
-#include "ticklab/scene/scene.h"
-
-/* How many tests for overlap with other bodies all scatters of a scene may make together. After
- * that, a scatter only keeps its own bodies apart. */
-enum { MOST_SCATTER_EFFORT = 20000000 };
 
 typedef enum { HOLD_TOP, HOLD_CORNERS, HOLD_BOTTOM, HOLD_LEFT, HOLD_RIGHT } Hold;
 
@@ -33,10 +29,10 @@ typedef struct {
     Vec2 area; /* about the body's position */
 } Formation;
 
-/* Writes `count` bodies. A scatter avoids the `obstacles` and adds its tests to `effort`. It
- * returns false if there was no room to keep all bodies apart. */
-bool formation_lay_out(const Formation *formation, Random random, const BodyDefs *obstacles,
-                       int64_t *effort, BodyDef *bodies);
+/* Writes `count` bodies. A scatter avoids the `obstacles`, which may be NULL. It returns false if
+ * there was no room to keep all bodies apart. */
+bool formation_lay_out(const Formation *formation, Random random, Obstacles *obstacles,
+                       BodyDef *bodies);
 /* Adds the links between neighbours. `first` is the first body's index, or NOT_INITIAL. */
 void formation_link(const Formation *formation, const BodyDef *bodies, int32_t first,
                     LinkDefs *links);

@@ -66,7 +66,8 @@ static void check_emitted_names(Reader *reader) {
         uint32_t number = 0;
         const EmitterDef *const emitter = emitter_of(scene, entry->text, &number);
         if (emitter && entry->kind == NAME_BODY && number >= emitter->body.name.number &&
-            entry->line != reported_line && reader->diagnostics->errors <= DIAGNOSTICS_MAX_SHOWN) {
+            entry->line != 0 && entry->line != reported_line &&
+            reader->diagnostics->errors <= DIAGNOSTICS_MAX_SHOWN) {
             reported_line = entry->line;
             diagnostics_error(
                 reader->diagnostics, place_of_line(reader, entry->line),

@@ -280,7 +280,7 @@ static void collect_lines(Collector *collector, const Source *source) {
 }
 
 /* Adds the file's statements to `lines`, or reports a file that is no scene. */
-static void reader_collect(Reader *reader, const Source *source, int part) {
+static void collect_file(Reader *reader, const Source *source, int part) {
     const char *const file =
         arena_string(&reader->scene->arena, source->name, strlen(source->name));
     if (source->length > SCENE_MAX_BYTES) {
@@ -412,6 +412,7 @@ static void reader_free(Reader *reader) {
         free(reader->lane_frames[lane].items);
     }
     names_destroy(reader->failed_words);
+    obstacles_free(&reader->obstacles);
     FREE_ALL(reader->lines.items, reader->indented.items, reader->spawned.items,
              reader->step_lists.items);
 }
@@ -420,10 +421,15 @@ static void reader_free(Reader *reader) {
 static Scene *read_scene(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics,
                          bool unsaved_is_name) {
     Scene *const scene = scene_create(source->name, extras);
-    Reader reader = {scene, extras, diagnostics, keyword_named, .unsaved_is_name = unsaved_is_name};
-    reader_collect(&reader, source, 0);
+    Reader reader = {scene,
+                     extras,
+                     diagnostics,
+                     keyword_named,
+                     .unsaved_is_name = unsaved_is_name,
+                     .obstacles.bodies = &scene->bodies};
+    collect_file(&reader, source, 0);
     for (size_t i = 0; i < extras->expect_file_count && !reader.stopped; i++) {
-        reader_collect(&reader, &extras->expect_files[i], (int)i + 1);
+        collect_file(&reader, &extras->expect_files[i], (int)i + 1);
     }
     read_phases(&reader);
     reader_complete_functions(&reader);
@@ -458,14 +464,13 @@ bool scene_compile_tick_rule(Scene *scene, const char *code, Rule *rule) {
 }
 
 /* In a stored scene, `var a unsaved` may declare two variables. If it uses the second, then reading
- * that word as a keyword gives errors. Returns NULL if the scene has errors either way. */
-static Scene *read_with_variable_named_unsaved(const Source *source, const SceneExtras *extras) {
+ * that word as a keyword gives errors. This tells whether it has none when read the other way. */
+static bool has_variable_named_unsaved(const Source *source, const SceneExtras *extras) {
     Diagnostics diagnostics = {0};
-    Scene *const scene = read_scene(source, extras, &diagnostics, true);
+    scene_destroy(read_scene(source, extras, &diagnostics, true));
     const bool is_good = diagnostics.errors == 0;
     diagnostics_free(&diagnostics);
-    scene_destroy(is_good ? NULL : scene);
-    return is_good ? scene : NULL;
+    return is_good;
 }
 
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics) {
@@ -476,12 +481,13 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
     if (diagnostics->errors == before.errors) {
         return scene;
     }
-    Scene *const older =
-        scene->logic.unsaved.count > 0 ? read_with_variable_named_unsaved(source, extras) : NULL;
+    const bool has_keyword = scene->logic.unsaved.count > 0;
     scene_destroy(scene);
-    if (older) {
-        diagnostics->errors = before.errors;
-        diagnostics->text.bytes[diagnostics->text.length = before.text.length] = '\0';
+    if (!has_keyword || !has_variable_named_unsaved(source, extras)) {
+        return NULL;
     }
-    return older;
+    diagnostics->errors = before.errors;
+    diagnostics->warnings = before.warnings;
+    text_cut(&diagnostics->text, before.text.length);
+    return read_scene(source, extras, diagnostics, true);
 }

@@ -125,8 +125,8 @@ struct Reader {
     size_t pattern_items;
     Names *failed_words; /* see reader_note_failed_words */
     BodyDefs spawned;
-    int64_t cues_reserved;  /* counts deferred cues too */
-    int64_t scatter_effort; /* see MOST_SCATTER_EFFORT */
+    int64_t cues_reserved; /* counts deferred cues too */
+    Obstacles obstacles;   /* the initial bodies that have their places */
 };
 
 /* Of the statement being read. */

@@ -40,7 +40,7 @@ void read_frames(Reader *reader) {
     free(items.items);
 }
 
-static bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out) {
+static bool take_tick(Reader *reader, const char *wanted, int64_t *out) {
     const Item *const time = reader_take_word(reader, wanted);
     if (!time) {
         return false;
@@ -56,7 +56,7 @@ static bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out) {
 
 void read_steps(Reader *reader) {
     LengthList list = {.lane = EVERY_LANE, .number = reader->step_lists.count};
-    if (!reader_take_tick(reader, "a tick and a list, as in: steps 120t 7ms,9ms", &list.tick)) {
+    if (!take_tick(reader, "a tick and a list, as in: steps 120t 7ms,9ms", &list.tick)) {
         return;
     }
     PatternItems items = {0};
@@ -216,7 +216,7 @@ const KeyTable RESUME_KEYS = {RESUME, COUNT_OF(RESUME)};
 
 void read_resume(Reader *reader) {
     Resume resume = {.is_given = true};
-    reader_take_tick(reader, "a tick, as in: resume 120t", &resume.tick);
+    take_tick(reader, "a tick, as in: resume 120t", &resume.tick);
     reader_take_keys(reader, &RESUME_KEYS, ALL_KEYS, &resume);
     const int only = reader_take_lane(reader);
     bool good = reader_finish(reader);

@@ -32,6 +32,7 @@ typedef struct {
     ValueContext context; /* its column is where `plain` begins */
     Text plain;           /* in plain characters */
     const char *at;       /* never on a space */
+    uint32_t passed;      /* the number of characters before `at` */
     int nesting;          /* of expressions */
     int colons;           /* that what is being read depends on */
     int depth;            /* how many of those open a block */
@@ -154,14 +155,19 @@ typedef struct {
 /* What the next name means, without moving on or reporting. */
 Term term_peek(const Scanner *scanner);
 bool term_take_keyword(Scanner *scanner, RuleWord keyword);
-/* Moves past a name that is no keyword, and adds its subject. */
-bool term_take(Scanner *scanner, bool starts_statement, Term *out);
 /* Moves past the name of a new local, parameter or function. */
 bool term_take_new_name(Scanner *scanner, const char *wanted, NameText *out);
 /* Whether it is what follows the dot in NAME.force or the like. */
 bool is_link_field(const char *field);
 /* Returns why a variable, a local or a function cannot have that name, or NULL. */
 const char *term_name_problem(const char *name);
+/* Adds the built-in names of that kind to the advice on an unknown word. */
+void advise_of_built_ins(Advice *advice, TermKind kind);
+
+/* unknown.c */
+
+/* Reports the name that is next, and returns false. */
+bool report_unknown_name(Scanner *scanner, bool starts_statement);
 
 /* expressions.c */
 
@@ -172,6 +178,8 @@ typedef struct {
 
 /* Moves past one of the list, which ends with a NULL sign. Returns NULL if none is next. */
 const Operator *take_operator(Scanner *scanner, const Operator *list);
+/* Moves past a name that is no keyword, and adds its subject. */
+bool term_take(Scanner *scanner, bool starts_statement, Term *out);
 Parser compile_expression;
 /* Emits the code for the value of a term that has been taken, with the arguments of a function. */
 bool compile_term(Scanner *scanner, const Term *term);

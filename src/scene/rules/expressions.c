@@ -30,6 +30,37 @@ const Operator *take_operator(Scanner *scanner, const Operator *list) {
     return list->sign ? list : NULL;
 }
 
+static bool check_quantity(Scanner *scanner, const Term *term) {
+    const Quantity quantity = term->op.quantity;
+    scanner->per_frame |= quantity_info(quantity)->per_frame;
+    return (quantity != QUANTITY_HASH && quantity != QUANTITY_DRAWN_SPEED &&
+            quantity != QUANTITY_DRAWN_SPIN) ||
+           scan_error(scanner, term->start, "%s cannot be part of an expression",
+                      quantity_info(quantity)->name);
+}
+
+bool term_take(Scanner *scanner, bool starts_statement, Term *out) {
+    *out = term_peek(scanner);
+    if (out->kind == TERM_KEYWORD || scan_name_end(scanner->at) == scanner->at) {
+        return scan_expected(scanner,
+                             starts_statement ? "a statement, such as ball.vx *= 0.99" : "a value");
+    }
+    if (out->kind == TERM_UNKNOWN) {
+        return report_unknown_name(scanner, starts_statement);
+    }
+    const OpKind kind = out->op.kind;
+    if ((kind == OP_DT || kind == OP_BUTTON || kind == OP_RANDOM || kind == OP_CALL) &&
+        !scanner->in_rule) {
+        return scan_error(scanner, out->start, "only a rule knows this; keep it in a var");
+    }
+    if (kind >= OP_GET && kind <= OP_LINK_TORQUE &&
+        !scan_add_subject(scanner, out->subject, &out->op.index)) {
+        return false;
+    }
+    scan_move_to(scanner, out->end);
+    return (kind != OP_GET && kind != OP_MEASURE) || check_quantity(scanner, out);
+}
+
 /* Calls `parse` one level deeper. The limit bounds both the recursion and the code's stack. */
 static bool nested(Scanner *scanner, Parser *parse) {
     if (scanner->nesting == MAX_NESTING) {

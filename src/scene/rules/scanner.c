@@ -13,6 +13,7 @@ void scan_start_line(Scanner *scanner, const ValueContext *context, const char *
     text_clear(&scanner->plain);
     spelling_add_plain(&scanner->plain, text);
     scanner->at = text_string(&scanner->plain);
+    scanner->passed = 0;
 }
 
 void scan_free(Scanner *scanner) {
@@ -21,11 +22,20 @@ void scan_free(Scanner *scanner) {
              scanner->subjects.items, scanner->lines.items);
 }
 
+/* Counts from the scanner's place if it can, so that a long line takes linear time. */
+static uint32_t characters_before(const Scanner *scanner, const char *at) {
+    const bool is_ahead = at >= scanner->at;
+    uint32_t count = is_ahead ? scanner->passed : 0;
+    for (const char *rest = is_ahead ? scanner->at : text_string(&scanner->plain); rest < at;
+         utf8_next(&rest)) {
+        count++;
+    }
+    return count;
+}
+
 ValueContext scan_context(const Scanner *scanner, const char *at) {
     ValueContext context = scanner->context;
-    for (const char *rest = text_string(&scanner->plain); rest < at; utf8_next(&rest)) {
-        context.place.column++;
-    }
+    context.place.column += characters_before(scanner, at);
     return context;
 }
 
@@ -75,7 +85,9 @@ bool scan_expected(const Scanner *scanner, const char *wanted) {
 }
 
 void scan_move_to(Scanner *scanner, const char *at) {
-    scanner->at = skip_spaces(at);
+    at = skip_spaces(at);
+    scanner->passed = characters_before(scanner, at);
+    scanner->at = at;
 }
 
 bool scan_is_at_end(const Scanner *scanner) {
