@@ -45,6 +45,14 @@ static bool strikes(const World *world, const Pair *pair, const Manifold *manifo
     return false;
 }
 
+/* Whether it bears a load from outside a linkage, and so takes energy from it anyway. */
+static bool pair_is_pressed(const World *world, const Pair *pair) {
+    const Collider *const colliders = world->colliders.items;
+    const Linkage *const linkage = linkage_of(world, pair->a);
+    return pair->force > 0 && colliders[pair->a].bounce < 1 && colliders[pair->b].bounce < 1 &&
+           (!linkage || linkage != linkage_of(world, pair->b));
+}
+
 static uint8_t signs_of(const World *world, const Contact *contact, bool jointed) {
     const Pair *const pair = &world->pairs.items[contact->pair];
     const double strain =

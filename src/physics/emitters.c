@@ -2,7 +2,6 @@
 #include "internal.h"
 
 #include "ticklab/base/random.h"
-#include "tuning.h"
 
 void world_add_emitter(World *world, const EmitterDef *def) {
     ARRAY_PUSH(world->emitters, *def);

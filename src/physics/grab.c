@@ -2,7 +2,6 @@
 #include "internal.h"
 
 #include "regions.h"
-#include "tuning.h"
 
 void world_grab(World *world, BodyIndex body, Vec2 point) {
     world_release(world);

@@ -3,7 +3,6 @@
 #define PHYSICS_INTERNAL_H
 
 #include "scratch.h"
-#include "state.h"
 
 /* prepare.c */
 
@@ -31,12 +30,6 @@ void body_note_velocity(World *world, Slot slot);
 /* Ages the bodies that have a life, and removes those whose life is over. */
 void bodies_age(World *world, double dt);
 
-/* directory.c */
-
-/* Adds the bodies from `first` on to the hash table of names, or takes them out of it. */
-void directory_add(World *world, Slot first);
-void directory_remove(World *world, Slot first);
-
 /* links.c */
 
 /* The links of a body that has gone go with it. */
@@ -49,14 +42,10 @@ void links_measure(World *world, double dt);
 void links_break(World *world);
 
 /* gauges.c */
+
 void gauges_begin_step(World *world);
 /* Call this for a link that is about to go. */
 void gauges_keep_former(World *world, const LinkState *link);
-
-/* link_defs.c */
-
-/* The state of a new link between the bodies as they now lie. It is in no list yet. */
-LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot b);
 
 /* emitters.c */
 

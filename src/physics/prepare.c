@@ -5,8 +5,8 @@
 
 #include "islands.h"
 #include "physics/collision/broad.h"
-#include "physics/collision/collision.h"
 #include "physics/collision/filter.h"
+#include "physics/collision/seams.h"
 #include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
 #include "physics/force/forces.h"
@@ -84,7 +84,7 @@ static void load_body(World *world, Slot slot) {
     Scratch *const scratch = world->scratch;
     const Collider *const collider = &world->colliders.items[slot];
     const Pose pose = world->bodies.items[slot].pose;
-    const Spatial place = {pose.pos.x, pose.pos.y, 0, {collider->arm + collider->radius}};
+    const Spatial place = {pose.pos.x, pose.pos.y, 0, {collider_reach(collider)}};
     scratch->traits[slot] = traits_of(collider);
     scratch->place[slot] = place;
     scratch->vel[slot] = (Spatial){0};

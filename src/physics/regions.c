@@ -2,7 +2,6 @@
 
 #include "internal.h"
 #include "islands.h"
-#include "physics/collision/tree.h"
 
 static bool has_home(const Region *region) {
     return region->home.low.x <= region->home.high.x;

@@ -4,22 +4,6 @@
 #define PHYSICS_SCRATCH_H
 
 #include "state.h"
-#include "ticklab/base/trig.h"
-#include "tuning.h"
-
-/* For the small functions of the hottest loops, which compilers would leave as calls. */
-#define HOT static inline __attribute__((always_inline))
-
-/* A body's place, velocity or acceleration, in metres and radians. It fills one vector register. */
-typedef struct {
-    double x, y, angle;
-    union {
-        double load;   /* of a velocity: above 0 once a contact has pressed it in this tick */
-        double margin; /* of an origin: the body's motion margin */
-        double arm;    /* of a course: the body's own */
-        double range;  /* of a place, as a slice starts: the body's reach and its motion margin */
-    };
-} Spatial;
 
 /* A body's motion within the tick, beside its place and velocity. */
 typedef struct {
@@ -40,6 +24,28 @@ typedef struct {
     bool direct : 1;   /* the direct solver moves it in this slice */
     bool stopped : 1;  /* it stays where it is for the rest of the substep */
 } BodyStep;
+
+/* The timing of one slice of a tick. */
+typedef struct {
+    double duration; /* seconds */
+    double substep;
+    double leak; /* see tuning.h */
+    /* Forces are remembered from slice to slice. One that was found in a far shorter or longer
+     * substep is trusted less, since an impact would pass for a huge lasting force. */
+    double carried_step; /* times a remembered force, the impulse to start from */
+    double old_share;    /* of the remembered force, in the next one */
+    double new_share;    /* of the impulse that was found, per second */
+    bool opens_tick;
+} Slice;
+
+/* Into how many equal pieces a length of time must be cut. */
+static inline int pieces_of(double length, double longest) {
+    return 1 + (int)(length / (longest * (1 + LEEWAY)));
+}
+
+static inline double slice_force(const Slice *slice, double old_force, double impulse) {
+    return old_force * slice->old_share + impulse * slice->new_share;
+}
 
 /* The earliest meeting that has been predicted for a body; see collision/ties.h. */
 typedef struct {
@@ -118,24 +124,6 @@ typedef struct Scratch {
     struct Colouring *joint_colouring;
 } Scratch;
 
-/* max_of(value, 0), in a form that no compiler turns into a branch. */
-static inline double positive_part(double value) {
-    return (value + fabs(value)) / 2;
-}
-
-static inline double inverse_or_zero(double value) {
-    return value > 0 ? 1 / value : 0;
-}
-
-static inline Spatial spatial_of(Vec2 linear, double angle) {
-    return (Spatial){linear.x, linear.y, angle, {0}};
-}
-
-/* Without its fourth member. */
-static inline Spatial spatial_motion(Spatial s) {
-    return (Spatial){s.x, s.y, s.angle, {0}};
-}
-
 enum { TRAIT_INV_MASS, TRAIT_INV_INERTIA, TRAIT_SQRT_FRICTION, TRAIT_SIZE };
 
 /* In the shape of a Spatial, so that it can be gathered like one. */
@@ -144,23 +132,17 @@ static inline Spatial traits_of(const Collider *collider) {
         collider->inv_mass, collider->inv_inertia, collider->sqrt_friction, {collider->size}};
 }
 
-static inline Vec2 spatial_linear(Spatial s) {
-    return (Vec2){s.x, s.y};
+/* From now on in this slice, all of the body's pairs are watched. */
+static inline void set_off_course(Scratch *scratch, Slot slot) {
+    if (!scratch->body_steps[slot].off_course) {
+        scratch->body_steps[slot].off_course = true;
+        ARRAY_PUSH(scratch->off_course, slot);
+    }
 }
 
-static inline Spatial spatial_add_scaled(Spatial a, Spatial b, double factor) {
-    return (Spatial){a.x + b.x * factor,
-                     a.y + b.y * factor,
-                     a.angle + b.angle * factor,
-                     {a.load + b.load * factor}};
-}
-
-static inline Spatial spatial_scale(Spatial s, double factor) {
-    return (Spatial){s.x * factor, s.y * factor, s.angle * factor, {s.load * factor}};
-}
-
-static inline Spatial spatial_sub(Spatial a, Spatial b) {
-    return (Spatial){a.x - b.x, a.y - b.y, a.angle - b.angle, {a.load - b.load}};
+/* `stray` is how far it is from its predicted place, in absolute values. */
+static inline bool exceeds_margin(const BodyStep *body_step, Spatial stray) {
+    return stray.x + stray.y + stray.angle * body_step->course.arm > body_step->origin.margin;
 }
 
 HOT void fetch_body(const World *world, Slot slot) {
@@ -207,11 +189,6 @@ static inline void fetch_lists_ahead(const World *world, const IndexList *slots,
     }
 }
 
-/* The velocity of the point at `offset` from the centre. */
-static inline Vec2 velocity_at(Spatial vel, Vec2 offset) {
-    return (Vec2){vel.x - vel.angle * offset.y, vel.y + vel.angle * offset.x};
-}
-
 /* The change in velocity from an impulse at `offset` from the centre. */
 static inline Spatial response_to(const Collider *collider, Vec2 offset, Vec2 impulse) {
     return spatial_of(vec_scale(impulse, collider->inv_mass),
@@ -220,21 +197,6 @@ static inline Spatial response_to(const Collider *collider, Vec2 offset, Vec2 im
 
 static inline Rotation rotation_after(const World *world, Slot slot, double turn) {
     return rotation_from_degrees(world->bodies.items[slot].pose.angle + turn * DEGREES_PER_RADIAN);
-}
-
-/* Most turns within a slice are small, and need only a few terms of the series. */
-HOT Rotation rotation_turned(Rotation rotation, double x) {
-    const double xx = x * x;
-    const Rotation turn =
-        fabs(x) < SMALL_TURN
-            ? (Rotation){1 + xx * (-1.0 / 2 +
-                                   xx * (1.0 / 24 + xx * (-1.0 / 720 + xx * (1.0 / 40320)))),
-                         x + x * xx *
-                                 (-1.0 / 6 +
-                                  xx * (1.0 / 120 + xx * (-1.0 / 5040 + xx * (1.0 / 362880))))}
-            : rotation_from_degrees(x * DEGREES_PER_RADIAN);
-    const Vec2 turned = vec_rotate((Vec2){turn.cos, turn.sin}, rotation);
-    return (Rotation){turned.x, turned.y};
 }
 
 static inline bool needs_rotation(const World *world, Slot slot) {
@@ -253,13 +215,6 @@ static inline Vec2 offset_after(const World *world, Slot slot, Vec2 point, doubl
         return point;
     }
     return vec_rotate(point, rotation_after(world, slot, turn));
-}
-
-/* Above 1, that load breaks it. */
-static inline double link_overload(const LinkState *link, LinkLoad load) {
-    const LinkLoad most = link->strength;
-    return max_of(most.force > 0 ? load.force / (most.force * (1 + STRENGTH_ROUNDING)) : 0,
-                  most.torque > 0 ? load.torque / (most.torque * (1 + STRENGTH_ROUNDING)) : 0);
 }
 
 /* A point of a body's own frame, in the world, between ticks. */

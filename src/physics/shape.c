@@ -62,7 +62,7 @@ static ShapeMeasures measure_capsule(double half_length, double radius) {
 
 /* A fan of triangles from the centre of mass. */
 static ShapeMeasures measure_polygon(const Corner *outline, int32_t count) {
-    ShapeMeasures measures = {.inner = HUGE_VAL};
+    ShapeMeasures measures = {.size = HUGE_VAL};
     double moment = 0;
     for (int32_t i = 0; i < count; i++) {
         const Vec2 p = outline[i].point;
@@ -71,7 +71,7 @@ static ShapeMeasures measure_polygon(const Corner *outline, int32_t count) {
         measures.extent += area;
         moment += area * (vec_dot(p, p) + vec_dot(p, q) + vec_dot(q, q)) / 6;
         measures.arm = max_of(measures.arm, vec_length(p));
-        measures.inner = min_of(measures.inner, vec_dot(p, outline[i].normal));
+        measures.size = min_of(measures.size, vec_dot(p, outline[i].normal));
     }
     measures.gyration = measures.extent > 0 ? moment / measures.extent : 0;
     return measures;
@@ -80,10 +80,12 @@ static ShapeMeasures measure_polygon(const Corner *outline, int32_t count) {
 ShapeMeasures shape_measure(const Shape *shape) {
     Corner outline[MAX_POLYGON_POINTS];
     const int32_t count = shape_outline(shape, outline);
-    if (count > 2) {
-        return measure_polygon(outline, count);
-    }
-    return measure_capsule(count == 2 ? vec_length(outline[0].point) : 0, radius_of(shape));
+    ShapeMeasures measures =
+        count > 2
+            ? measure_polygon(outline, count)
+            : measure_capsule(count == 2 ? vec_length(outline[0].point) : 0, radius_of(shape));
+    measures.size = max_of(measures.size, LEAST_SIZE * (measures.arm + measures.radius));
+    return measures;
 }
 
 double shape_distance(const Shape *shape, Vec2 point) {

@@ -9,7 +9,7 @@ typedef struct {
     double gyration; /* moment of inertia over mass, m^2; 0 for a particle */
     double radius;   /* around the core */
     double arm;      /* from the centre to the farthest corner */
-    double inner;    /* from the centre to the nearest point of the outline */
+    double size;     /* the length that tolerances follow; see tuning.h */
 } ShapeMeasures;
 
 ShapeMeasures shape_measure(const Shape *shape);

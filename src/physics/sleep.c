@@ -6,7 +6,6 @@
 #include "physics/force/forces.h"
 #include "regions.h"
 #include "ticklab/base/sets.h"
-#include "tuning.h"
 
 void sleep_wake(World *world, Slot slot) {
     world->cold_data.items[slot].still_checks = world->cold_data.items[slot].quiet_checks = 0;

@@ -9,7 +9,6 @@
 #define PHYSICS_SOLVERS_H
 
 #include "physics/collision/manifold.h"
-#include "slice.h"
 
 typedef struct Solvers Solvers;
 

@@ -3,6 +3,7 @@
 #ifndef PHYSICS_STATE_H
 #define PHYSICS_STATE_H
 
+#include "geometry.h"
 #include "indices.h"
 #include "ticklab/base/random.h"
 #include "ticklab/physics/world.h"
@@ -56,11 +57,6 @@ typedef struct {
     int32_t first_seam, seam_count;     /* in the scratch memory */
 } ColdData;
 
-typedef struct {
-    Vec2 low, high;
-} Box;
-
-#define EMPTY_BOX ((Box){{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}})
 /* Searches clamp coordinates to this, so that a world in mid-explosion cannot hang them. */
 #define FARTHEST (16 * BLOW_UP_SIZE)
 
@@ -137,7 +133,6 @@ typedef struct {
     /* If it has a name: what its rows have given in this tick, and their mean in the last. */
     double impulse[MOST_LINK_ROWS];
     LinkLoad load;
-    bool is_gauged; /* see LinkGauge */
     int32_t serial;
     ShortLoad latest, peak;
 } LinkState;
@@ -222,6 +217,11 @@ static inline bool collider_is_dynamic(const Collider *collider) {
     return collider->inv_mass > 0;
 }
 
+/* From the centre to the farthest point of the shape. */
+static inline double collider_reach(const Collider *collider) {
+    return collider->arm + collider->radius;
+}
+
 static inline bool pair_is_live(const World *world, const Pair *pair) {
     return world->colliders.items[pair->a].awake || world->colliders.items[pair->b].awake;
 }
@@ -252,6 +252,12 @@ static inline void pair_scale_force(Pair *pair, double factor) {
 
 static inline bool link_can_break(const LinkState *link) {
     return strength_has_limit(link->strength);
+}
+
+/* The load as a share of the link's strength. Above 1, it breaks the link. */
+static inline double link_overload(const LinkState *link, LinkLoad load) {
+    return load_share(load, (LinkLoad){link->strength.force * (1 + STRENGTH_ROUNDING),
+                                       link->strength.torque * (1 + STRENGTH_ROUNDING)});
 }
 
 /* Tells a link's gauge of its load in one substep. */

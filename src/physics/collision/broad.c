@@ -1,13 +1,11 @@
 #include "broad.h"
 
-#include <stdlib.h>
-
 #include "collision.h"
 #include "filter.h"
+#include "narrow.h"
 #include "physics/internal.h"
 #include "physics/islands.h"
 #include "physics/regions.h"
-#include "physics/tuning.h"
 #include "physics/walls.h"
 #include "tree.h"
 
@@ -154,7 +152,7 @@ static Box swept(Box box, Vec2 travel) {
 
 static void update_bounds(World *world, Slot slot, Box needed) {
     Collider *const collider = &world->colliders.items[slot];
-    const double reach = collider->arm + collider->radius;
+    const double reach = collider_reach(collider);
     const Vec2 ahead =
         vec_scale(spatial_linear(world->scratch->vel[slot]), BOUNDS_LOOKAHEAD * LONGEST_SLICE);
     const double margin = collider->awake ? BOUNDS_MARGIN * min_of(collider->size, reach) : 0;
@@ -169,21 +167,16 @@ static void update_bounds(World *world, Slot slot, Box needed) {
 
 /* Around the body's core, as it lies at the start of the slice. */
 HOT Box core_box(const World *world, Slot slot) {
-    const Collider *const collider = &world->colliders.items[slot];
-    Box box = {{0, 0}, {0, 0}};
-    if (collider->is_box) {
-        const Vec2 half = world->corners.items[collider->first_corner + 2].point;
-        const double c = fabs(world->scratch->body_steps[slot].rotation.cos);
-        const double s = fabs(world->scratch->body_steps[slot].rotation.sin);
-        box.high = (Vec2){c * half.x + s * half.y, s * half.x + c * half.y};
-        box.low = vec_scale(box.high, -1);
+    const Hull hull = hull_of(world, slot, spatial_linear(world->scratch->place[slot]),
+                              world->scratch->body_steps[slot].rotation);
+    if (!world->colliders.items[slot].is_box) {
+        return hull_core_box(hull);
     }
-    for (int i = 0; i < collider->corner_count && !collider->is_box; i++) {
-        const Vec2 corner = vec_rotate(world->corners.items[collider->first_corner + i].point,
-                                       world->scratch->body_steps[slot].rotation);
-        box = box_union(box, (Box){corner, corner});
-    }
-    return box_shifted(box, spatial_linear(world->scratch->place[slot]));
+    const Vec2 half = hull.corners[2].point;
+    const double c = fabs(hull.rotation.cos);
+    const double s = fabs(hull.rotation.sin);
+    const Vec2 high = {c * half.x + s * half.y, s * half.x + c * half.y};
+    return box_shifted((Box){vec_scale(high, -1), high}, hull.pos);
 }
 
 static void wake_neighbours(World *world, Slot slot) {
@@ -223,7 +216,7 @@ static void predict(World *world, Slot slot, double duration) {
     Spatial *const place = &world->scratch->place[slot];
     const Spatial vel = world->scratch->vel[slot];
     BodyStep *const body_step = &world->scratch->body_steps[slot];
-    const double reach = collider->arm + collider->radius;
+    const double reach = collider_reach(collider);
     const double accel = fabs(body_step->accel.x) + fabs(body_step->accel.y);
     const double margin = min_of(MOTION_MARGIN * collider->size, LARGEST_MOTION_MARGIN) *
                               (collider->jostled > 0 ? JOSTLED_MARGIN : 1) +
@@ -307,7 +300,7 @@ void broad_prune(World *world, int32_t first, int32_t end) {
 
 void broad_follow(World *world, Slot slot, Box path) {
     const Collider *const collider = &world->colliders.items[slot];
-    const Box needed = box_padded(path, collider->arm + collider->radius);
+    const Box needed = box_padded(path, collider_reach(collider));
     if (!box_holds(world->proxies.items[slot].bounds, needed)) {
         update_bounds(world, slot, needed);
         find_pairs_of_moved(world);

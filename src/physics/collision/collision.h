@@ -2,8 +2,7 @@
 #ifndef PHYSICS_COLLISION_COLLISION_H
 #define PHYSICS_COLLISION_COLLISION_H
 
-#include "physics/slice.h"
-#include "physics/state.h"
+#include "physics/scratch.h"
 
 /* collide.c */
 
@@ -26,11 +25,6 @@ void pairs_renumber(World *world, int32_t first, Renumbering renumbering);
 /* For when the walls change: drops the pairs with walls and images, and has every body given new
  * bounds. */
 void pairs_forget_sides(World *world);
-
-/* seam_search.c */
-
-/* Finds the seams again where scenery has changed. The broad phase must have seen that scenery. */
-void seams_update(World *world);
 
 /* query/touch.c */
 

@@ -2,8 +2,6 @@
  * only the normal has to be turned back. Below, `a` is that body, and `b` is as seen_from it. */
 #include "manifold.h"
 
-#include "physics/shape.h"
-
 typedef struct {
     double distance; /* of the other core, beyond this edge */
     int edge;

@@ -3,7 +3,6 @@
 #define PHYSICS_COLLISION_MANIFOLD_H
 
 #include "physics/scratch.h"
-#include "physics/tuning.h"
 #include "physics/walls.h"
 
 /* A lever is the torque about a body's centre of a unit impulse at the point along the normal. */
@@ -28,6 +27,16 @@ typedef struct {
     Vec2 pos;
     Rotation rotation;
 } Hull;
+
+/* The box around the hull's centre and corners, without its radius. */
+HOT Box hull_core_box(Hull hull) {
+    Box box = {{0, 0}, {0, 0}};
+    for (int i = 0; i < hull.count; i++) {
+        const Vec2 corner = vec_rotate(hull.corners[i].point, hull.rotation);
+        box = box_union(box, (Box){corner, corner});
+    }
+    return box_shifted(box, hull.pos);
+}
 
 /* `slop` is the length below which a difference does not count. */
 FaceHint manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop);

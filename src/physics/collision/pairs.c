@@ -5,9 +5,7 @@
 
 #include "filter.h"
 #include "physics/regions.h"
-#include "physics/tuning.h"
 #include "physics/walls.h"
-#include "tree.h"
 
 /* Puts a pair at the head of its bodies' lists. The ground keeps none. */
 static void add_to_lists(World *world, int32_t index) {

@@ -21,6 +21,9 @@ typedef struct Seam {
     int32_t face;     /* its own that continues the surface, or NO_FACE if that bends away */
 } Seam;
 
+/* Finds the seams again where scenery has changed. The broad phase must have seen that scenery. */
+void seams_update(World *world);
+
 /* Returns the manifold of a pair without its ghost, if it has one. One of the two has seams. All is
  * passed by value, so that callers can keep their own in registers. */
 Manifold seams_mend(Manifold manifold, const World *world, const Pair *pair, Hull a, Hull b);

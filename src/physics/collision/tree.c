@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 #include "partition.h"
-#include "physics/tuning.h"
-#include "physics/two.h"
 
 typedef int64_t TwoFlags __attribute__((vector_size(16)));
 
@@ -135,10 +133,10 @@ void tree_renumber(Tree *tree, Renumbering renumbering) {
 /* Appends those of a node's entries that overlap the box, without a branch. */
 static inline int32_t *descend(const TreeNode *node, int32_t first_entry, Box box, int32_t *out) {
     for (int i = 0; i < TREE_FANOUT; i += 2) {
-        const Two gap_x = *(const Two *)&node->low_x[i] - box.high.x;
-        const Two gap_y = *(const Two *)&node->low_y[i] - box.high.y;
-        const Two back_x = box.low.x - *(const Two *)&node->high_x[i];
-        const Two back_y = box.low.y - *(const Two *)&node->high_y[i];
+        const Two gap_x = READ_TWO(node->low_x[i]) - box.high.x;
+        const Two gap_y = READ_TWO(node->low_y[i]) - box.high.y;
+        const Two back_x = box.low.x - READ_TWO(node->high_x[i]);
+        const Two back_y = box.low.y - READ_TWO(node->high_y[i]);
         /* All four are negative in an overlap, so their sign bits tell. */
         const TwoFlags hit =
             (TwoFlags)gap_x & (TwoFlags)gap_y & (TwoFlags)back_x & (TwoFlags)back_y;

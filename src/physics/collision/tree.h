@@ -46,26 +46,4 @@ void tree_search(Tree *tree, BoxArray boxes, Box box, IndexList *found);
 /* The least distance that `test` gives for the bodies whose bounds the ray passes through. */
 double tree_cast(Tree *tree, BoxArray boxes, Ray ray, RayTest *test, const World *world);
 
-static inline bool boxes_overlap(Box a, Box b) {
-    return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;
-}
-
-static inline bool box_holds(Box outer, Box inner) {
-    return (outer.low.x <= inner.low.x) & (outer.low.y <= inner.low.y) &
-           (outer.high.x >= inner.high.x) & (outer.high.y >= inner.high.y);
-}
-
-static inline Box box_union(Box a, Box b) {
-    return (Box){{min_of(a.low.x, b.low.x), min_of(a.low.y, b.low.y)},
-                 {max_of(a.high.x, b.high.x), max_of(a.high.y, b.high.y)}};
-}
-
-static inline Box box_shifted(Box box, Vec2 by) {
-    return (Box){vec_add(box.low, by), vec_add(box.high, by)};
-}
-
-static inline Box box_padded(Box box, double pad) {
-    return (Box){{box.low.x - pad, box.low.y - pad}, {box.high.x + pad, box.high.y + pad}};
-}
-
 #endif

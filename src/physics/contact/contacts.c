@@ -197,7 +197,9 @@ HOT double finish_element(Pair *pair, const Batch *batch, int elem, bool two_poi
     }
     const double inv_mass = batch->bodies.inv_mass_a[elem] + batch->bodies.inv_mass_b[elem];
     const double before = pair->force;
-    pair_remember(pair, slice, impulse, moment, batch->slide_impulse[elem]);
+    pair->force = slice_force(slice, pair->force, impulse);
+    pair->torque = slice_force(slice, pair->torque, moment);
+    pair->friction = slice_force(slice, pair->friction, batch->slide_impulse[elem]);
     return strain_of(min_of(before, pair->force) * inv_mass, batch->size[elem], two_points);
 }
 

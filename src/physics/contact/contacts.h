@@ -6,7 +6,6 @@
 
 #include "physics/collision/narrow.h"
 #include "physics/joint/linkages.h"
-#include "physics/slice.h"
 
 typedef struct Contacts Contacts;
 
@@ -37,22 +36,6 @@ static inline double strain_of(double load, double size, bool two_points) {
 /* Whether a shift of its bodies undoes the pair's overlap. That would pull joints open. */
 static inline bool slides_apart(const World *world, const Pair *pair) {
     return pair->tangled && !linkage_of(world, pair->a) && !linkage_of(world, pair->b);
-}
-
-/* Whether it bears a load from outside a linkage, and so takes energy from it anyway. */
-static inline bool pair_is_pressed(const World *world, const Pair *pair) {
-    const Collider *const colliders = world->colliders.items;
-    const Linkage *const linkage = linkage_of(world, pair->a);
-    return pair->force > 0 && colliders[pair->a].bounce < 1 && colliders[pair->b].bounce < 1 &&
-           (!linkage || linkage != linkage_of(world, pair->b));
-}
-
-/* From the impulses of a slice's last substep. */
-static inline void pair_remember(Pair *pair, const Slice *slice, double impulse, double moment,
-                                 double friction) {
-    pair->force = slice_force(slice, pair->force, impulse);
-    pair->torque = slice_force(slice, pair->torque, moment);
-    pair->friction = slice_force(slice, pair->friction, friction);
 }
 
 #endif

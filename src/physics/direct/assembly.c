@@ -12,6 +12,7 @@ void assembly_clear(Assembly *assembly) {
     assembly->dynamic.count = assembly->fixed.count = 0;
     assembly->system.equations.count = assembly->system.matrix.edges.count = 0;
     assembly->rows.count = assembly->contacts.count = 0;
+    assembly->is_gauged = assembly->has_names = false;
     assembly->mass = assembly->stiffness = 0;
     assembly->system.rounds = 0;
     assembly->system.scaled = false;
@@ -63,11 +64,13 @@ static EquationKind kind_of_row(const Row *row, const LinkState *link) {
 void assembly_add_rows(Assembly *assembly, World *world, const Row *rows, size_t count) {
     ARRAY_RESERVE(assembly->rows, assembly->rows.count + count);
     ARRAY_RESERVE(assembly->system.equations, assembly->rows.count + count);
+    assembly->is_gauged = world->gauges_links;
     Edge edge = {0, 0};
     for (const Row *row = rows; row < rows + count; row++) {
         LinkState *const link = &world->links.items[row->link];
         if (row == rows || row[-1].is_last) {
             edge = add_edge(assembly, world, link->a, link->b);
+            assembly->has_names |= link->name != 0;
         }
         Equation *const equation = add_equation(&assembly->system, kind_of_row(row, link), edge);
         equation->force = link->force[row->index];
@@ -277,24 +280,18 @@ void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor)
 }
 
 bool assembly_break_weakest(Assembly *assembly, bool of_span, double factor) {
-    LinkState *weakest = NULL;
-    LinkLoad its_load = {0, 0};
+    Weakest weakest = {0};
     for (size_t next = 0; next < assembly->rows.count;) {
         LinkState *const link = assembly->rows.items[next].link;
-        const LinkLoad load = take_load(assembly, &next, of_span, factor);
-        if (!link->broken &&
-            link_overload(link, load) > (weakest ? link_overload(weakest, its_load) : 1)) {
-            weakest = link;
-            its_load = load;
-        }
+        weakest_consider(&weakest, link, take_load(assembly, &next, of_span, factor));
     }
-    if (!weakest) {
+    if (!weakest.link) {
         return false;
     }
-    link_note_load(weakest, its_load);
-    weakest->broken = true;
+    link_note_load(weakest.link, weakest.load);
+    weakest.link->broken = true;
     for (size_t i = 0; i < assembly->rows.count; i++) {
-        if (assembly->rows.items[i].link == weakest) {
+        if (assembly->rows.items[i].link == weakest.link) {
             equation_disable(&assembly->system.equations.items[i]);
         }
     }
@@ -302,7 +299,7 @@ bool assembly_break_weakest(Assembly *assembly, bool of_span, double factor) {
 }
 
 void assembly_count_impulses(const Assembly *assembly, double factor) {
-    for (size_t i = 0; i < assembly->rows.count; i++) {
+    for (size_t i = 0; i < assembly->rows.count && assembly->has_names; i++) {
         const AssemblyRow *const row = &assembly->rows.items[i];
         if (row->link->name != 0) {
             row->link->impulse[row->row.index] +=

@@ -46,6 +46,8 @@ typedef struct {
     size_t moving_count;           /* the nodes after these are static */
     ARRAY_OF(AssemblyRow) rows;
     ARRAY_OF(AssemblyContact) contacts;
+    bool is_gauged; /* it has links, and the world gauges them */
+    bool has_names; /* one of its links has a name, and so its impulses are counted */
     double mass;
     double stiffness; /* of its joints, as assembly_stiffen last had it */
 } Assembly;
@@ -81,9 +83,6 @@ void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor)
  * chain parts in one place. */
 bool assembly_break_weakest(Assembly *assembly, bool of_span, double factor);
 
-static inline bool assembly_is_gauged(const Assembly *assembly) {
-    return assembly->rows.count > 0 && assembly->rows.items->link->is_gauged;
-}
 /* Asks of each row that it keep its speed at 0, if it has reached an end of its range. `inv_step`
  * is for row_motor_speed. */
 void assembly_hold_rows(Assembly *assembly, double inv_step);

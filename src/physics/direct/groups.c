@@ -1,16 +1,14 @@
 #include "groups.h"
 
-#include "physics/slice.h"
 #include "steps.h"
 
 /* Adds a step's impulses to the span's, for breaking links and for their gauges. */
 static void count_span(DirectGroup *group, double span_time) {
     Assembly *const assembly = &group->assembly;
-    const bool is_gauged = assembly_is_gauged(assembly);
-    if (is_gauged) {
+    if (assembly->is_gauged) {
         assembly_gauge_links(assembly, true, 1 / span_time);
     }
-    for (size_t i = 0; i < assembly->rows.count && (group->breakable || is_gauged); i++) {
+    for (size_t i = 0; i < assembly->rows.count && (group->breakable || assembly->is_gauged); i++) {
         assembly->rows.items[i].impulse += assembly->system.equations.items[i].impulse;
     }
 }
@@ -238,7 +236,7 @@ static void start_span(DirectGroup *group) {
         body->first_place = body->start.place;
         body->first_vel = body->start_vel;
     }
-    const bool counts = group->breakable || assembly_is_gauged(&group->assembly);
+    const bool counts = group->breakable || group->assembly.is_gauged;
     for (size_t i = 0; i < group->assembly.rows.count && counts; i++) {
         group->assembly.rows.items[i].impulse = 0;
     }

@@ -1,7 +1,5 @@
 #include "sparse.h"
 
-#include "physics/two.h"
-
 void sparse_free(SparseMatrix *matrix) {
     FREE_ALL(matrix->edges.items, matrix->rank_of.items, matrix->starts.items, matrix->rows.items,
              matrix->diagonal.items, matrix->blocks.items, matrix->values.items,

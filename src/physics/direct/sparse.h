@@ -6,7 +6,7 @@
 #ifndef PHYSICS_DIRECT_SPARSE_H
 #define PHYSICS_DIRECT_SPARSE_H
 
-#include "physics/scratch.h"
+#include "physics/state.h"
 
 typedef struct {
     int32_t a, b;

@@ -8,7 +8,6 @@
 #ifndef PHYSICS_DIRECT_SYSTEM_H
 #define PHYSICS_DIRECT_SYSTEM_H
 
-#include "physics/jacobian.h"
 #include "sparse.h"
 
 /* A body in a system. */
@@ -86,44 +85,6 @@ bool system_solve(System *system, RoundKind first);
 static inline double equation_speed(const System *system, const Equation *equation) {
     return jacobian_speed(&equation->jacobian, &system->nodes.items[equation->a].vel,
                           &system->nodes.items[equation->b].vel);
-}
-
-/* A friction's limit follows the impulses of its points. */
-HOT double equation_limit(const Equation *equation) {
-    if (equation->points == 0) {
-        return equation->limit;
-    }
-    const double second = equation->points > 1 ? max_of(equation[-2].impulse, 0) : 0;
-    return equation->friction * (max_of(equation[-1].impulse, 0) + second);
-}
-
-/* A limited impulse gives a little before it reaches its limit. If it were rigid, two that oppose
- * each other would jump between their limits at the least difference in speed. */
-HOT double limited_stiffness(const Equation *equation) {
-    return min_of(equation->stiffness, equation->limit * equation->inv_slip);
-}
-
-/* The impulse that a limited equation would give at its present speed, if it had no limit. */
-HOT double unlimited_impulse(const Equation *equation) {
-    return equation->base - limited_stiffness(equation) * (equation->speed - equation->least);
-}
-
-HOT int8_t side_beyond(double value, double limit) {
-    return (int8_t)((value > limit) - (value < -limit));
-}
-
-/* Guesses whether it holds, from its speed and its base. A friction comes after its points. */
-HOT void equation_guess(Equation *equation) {
-    equation->impulse = equation->base;
-    if (equation->kind == EQUATION_RANGE) {
-        const double unheld = equation->speed - equation->base * equation->mobility;
-        const bool low =
-            unheld < equation->least + (equation->base != 0 ? SETTLED_SPEED : -SETTLED_SPEED);
-        equation->side = (int8_t)(low - (!low & (unheld > equation->most - SETTLED_SPEED)));
-    } else if (equation->kind == EQUATION_LIMITED) {
-        equation->limit = equation_limit(equation);
-        equation->side = side_beyond(unlimited_impulse(equation), equation->limit);
-    }
 }
 
 /* It does nothing from then on. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "barnes_hut.h"
-#include "physics/tuning.h"
 
 enum { MASS_COLUMNS = 5 };
 

@@ -9,7 +9,6 @@
 
 #include "forces.h"
 #include "physics/direct/projection.h"
-#include "physics/tuning.h"
 #include "physics/walls.h"
 
 static Spatial start_place(const Body *body) {

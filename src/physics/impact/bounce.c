@@ -105,8 +105,8 @@ static void solve(Impact *impact, double bounce, double friction) {
     }
 }
 
-void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, const Moment *moment,
-                    double touch, double bounce) {
+void bounce_resolve(ImpactResponse *response, const World *world, const Pair *pair,
+                    const Moment *moment, double touch, double bounce) {
     Impact impact;
     set_directions(&impact, moment, touch);
     const Collider *const a = &world->colliders.items[pair->a];

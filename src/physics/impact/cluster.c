@@ -264,7 +264,7 @@ static bool solve(const Gathering *gathering) {
         return false;
     }
     assembly_count_impulses(assembly, 1 + gathering->bounce);
-    if (assembly_is_gauged(assembly)) {
+    if (assembly->is_gauged) {
         assembly_gauge_links(assembly, false, force_factor);
     }
     if (gathering->bounce > 0) {

@@ -75,7 +75,7 @@ static double first_in_reach(const World *world, const Pair *pair, double start,
         vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a])), lag,
         -start * inv_step);
     const Vec2 span = vec_add_scaled(end, vel, -start);
-    const double reach = (a->arm + a->radius) + (b->arm + b->radius);
+    const double reach = collider_reach(a) + collider_reach(b);
     const double outside = vec_dot(span, span) - reach * reach;
     const double closing = -vec_dot(span, vel);
     if (outside > 2 * closing * start && outside > 0) {

@@ -42,7 +42,7 @@ HOT bool sweep_clears(const World *world, const Pair *pair, double start) {
         vec_sub(spatial_linear(scratch->place[pair->b]), spatial_linear(scratch->place[pair->a]));
     const Vec2 vel =
         vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a]));
-    const double reach = (a->arm + a->radius) + (b->arm + b->radius);
+    const double reach = collider_reach(a) + collider_reach(b);
     return vec_dot(span, span) - 2 * start * positive_part(vec_dot(span, vel)) > reach * reach;
 }
 

@@ -91,3 +91,12 @@ LinkLoad joint_load(const LinkState *link, const double forces[MOST_LINK_ROWS]) 
     return (LinkLoad){vec_length((Vec2){along, forces[ROW_ACROSS]}),
                       fabs(forces[ROW_TURN] + (slides ? 0 : forces[ROW_MOTOR]))};
 }
+
+bool weakest_consider(Weakest *weakest, LinkState *link, LinkLoad load) {
+    const double worst = weakest->link ? link_overload(weakest->link, weakest->load) : 1;
+    if (link->broken || !(link_overload(link, load) > worst)) {
+        return false;
+    }
+    *weakest = (Weakest){link, load};
+    return true;
+}

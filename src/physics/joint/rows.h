@@ -2,7 +2,7 @@
 #ifndef PHYSICS_JOINT_ROWS_H
 #define PHYSICS_JOINT_ROWS_H
 
-#include "physics/jacobian.h"
+#include "physics/scratch.h"
 
 /* What a row measures between its link's ends. */
 typedef enum {
@@ -28,27 +28,27 @@ typedef struct {
     bool is_last;  /* of its link's rows */
 } Row;
 
-/* The link's next row, or NULL. */
-static inline const Row *row_next(const Row *row) {
-    return row->is_last ? NULL : row + 1;
-}
-
 /* Writes the rows of a link that is no spring, and returns how many there are. */
 int rows_of_link(const World *world, int32_t link, Row rows[MOST_LINK_ROWS]);
 
 /* What a joint bears in all, if its rows bear these forces. */
 LinkLoad joint_load(const LinkState *link, const double forces[MOST_LINK_ROWS]);
 
+/* The search for the joint that breaks. Of those that are overloaded together, only the worst
+ * breaks, because that may relieve the others: a chain parts in one place. */
+typedef struct {
+    LinkState *link; /* NULL while none is overloaded */
+    LinkLoad load;
+} Weakest;
+
+/* Makes this link the weakest if it is the most overloaded so far, and returns whether it did. */
+bool weakest_consider(Weakest *weakest, LinkState *link, LinkLoad load);
+
 /* Where a body is. */
 typedef struct {
     Spatial place;
     Rotation rotation; /* kept up to date only for a body that link_turns_with */
 } Placement;
-
-static inline bool link_turns_with(const LinkState *link, bool end_b) {
-    return end_b ? !vec_is_zero(link->point_b) || link->kind == LINK_SLIDER
-                 : !vec_is_zero(link->point_a);
-}
 
 HOT Placement placement_at(const World *world, Slot slot, Spatial place) {
     const bool turns = world->colliders.items[slot].has_arms;

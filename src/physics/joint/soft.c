@@ -2,12 +2,15 @@
 
 #define ELEMENT(joint, column) (joint)->batch->column[(joint)->position]
 
-void soft_joints_free(SoftJoints *joints) {
-    const SoftJointSet *const sets[2] = {&joints->centred, &joints->others};
-    for (int i = 0; i < 2; i++) {
-        FREE_ALL(sets[i]->joints.items, sets[i]->block.items, sets[i]->order.items);
-    }
-    FREE_ALL(joints->linkages.items, joints->packed.items);
+void soft_joints_free(SoftJoints *soft) {
+    FREE_ALL(soft->linkages.items, soft->packed.items, soft->joints.items,
+             soft->centred.block.items, soft->centred.order.items, soft->others.block.items,
+             soft->others.order.items);
+}
+
+/* The link's next row, or NULL. */
+static const Row *row_next(const Row *row) {
+    return row->is_last ? NULL : row + 1;
 }
 
 static bool is_centred(const LinkState *link) {
@@ -15,7 +18,7 @@ static bool is_centred(const LinkState *link) {
 }
 
 /* Writes what stays the same from slice to slice. */
-static void fill_element(const World *world, const SoftJoint *joint, bool centred) {
+static void fill_element(const World *world, const SoftJoint *joint) {
     const LinkState *const link = joint->link;
     const Collider *const a = &world->colliders.items[link->a];
     const Collider *const b = &world->colliders.items[link->b];
@@ -30,12 +33,12 @@ static void fill_element(const World *world, const SoftJoint *joint, bool centre
         /* The kernels multiply these by 0. */
         ELEMENT(joint, rows[row->index].low) = max_of(row->range.low, -FARTHEST);
         ELEMENT(joint, rows[row->index].high) = min_of(row->range.high, FARTHEST);
-        if (!centred) {
+        if (!joint->centred) {
             batch->has_motors |= row->index == ROW_MOTOR;
             batch->holds_turns |= row->index == ROW_TURN;
         }
     }
-    if (!centred) {
+    if (!joint->centred) {
         ELEMENT(joint, rows[ROW_TURN].mass) = inverse_or_zero(a->inv_inertia + b->inv_inertia);
         ELEMENT(joint, slides) = link->kind == LINK_SLIDER;
         ELEMENT(joint, spans) = link->length > 0;
@@ -43,64 +46,73 @@ static void fill_element(const World *world, const SoftJoint *joint, bool centre
     }
 }
 
-/* Gives each joint its place in a batch, with the batches in the order of solving. */
-static void pack_set(const World *world, SoftJointSet *set, bool centred) {
+/* Gives each joint of one kind its place in a batch, with the batches in the order of solving. */
+static void pack_batches(const World *world, SoftJoints *soft, bool centred) {
     const Collider *const colliders = world->colliders.items;
     Colouring *const colouring = world->scratch->joint_colouring;
-    SoftJoint *const joints = set->joints.items;
-    colouring_clear(colouring, world,
-                    set->joints.count > 0 ? world->scratch->movers : (IndexList){0});
-    colouring_reserve(colouring, set->joints.count);
-    for (size_t i = 0; i < set->joints.count; i++) {
+    JointBatches *const batches = centred ? &soft->centred : &soft->others;
+    SoftJoint *const joints = soft->joints.items;
+    colouring_clear(colouring, world, world->scratch->movers);
+    colouring_reserve(colouring, soft->joints.count);
+    for (size_t i = 0; i < soft->joints.count; i++) {
         const LinkState *const link = joints[i].link;
-        joints[i].position =
-            colouring_add(colouring, link->a, link->b, collider_is_dynamic(&colliders[link->a]),
-                          collider_is_dynamic(&colliders[link->b]));
-    }
-    colouring_order(colouring, false, &set->order);
-    const size_t count = set->order.count;
-    int32_t *const ranks = ARRAY_RESERVE(set->order, 2 * count + 1) + count;
-    for (size_t i = 0; i < count; i++) {
-        ranks[set->order.items[i]] = (int32_t)i;
-    }
-    const size_t bytes = count * joint_batch_bytes(centred);
-    set->run = (JointRun){
-        cache_aligned(ARRAY_RESERVE(set->block, bytes + sizeof(JointBatch) + CACHE_LINE)), count,
-        centred};
-    memset(set->run.batches, 0, bytes);
-    for (size_t i = 0; i < set->joints.count; i++) {
-        joints[i].batch = joint_batch_at(set->run.batches,
-                                         (size_t)ranks[joints[i].position / BATCH_WIDTH], centred);
-        joints[i].position %= BATCH_WIDTH;
-        fill_element(world, &joints[i], centred);
-    }
-}
-
-static void pack(World *world, SoftJoints *joints) {
-    joints->centred.joints.count = joints->others.joints.count = 0;
-    joints->breakable = joints->has_names = false;
-    for (size_t i = 0; i < joints->linkages.count; i++) {
-        const Linkage *const linkage = linkage_at(world, joints->linkages.items[i]);
-        const Row *const rows = linkage_rows(world, linkage);
-        joints->breakable |= linkage->breakable;
-        for (const Row *row = rows; row < rows + linkage->row_count; row++) {
-            if (row == rows || row[-1].is_last) {
-                LinkState *const link = &world->links.items[row->link];
-                joints->has_names |= link->name != 0;
-                SoftJointSet *const set = is_centred(link) ? &joints->centred : &joints->others;
-                ARRAY_PUSH(set->joints, (SoftJoint){.first_row = row, .link = link});
-            }
+        if (joints[i].centred == centred) {
+            joints[i].position =
+                colouring_add(colouring, link->a, link->b, collider_is_dynamic(&colliders[link->a]),
+                              collider_is_dynamic(&colliders[link->b]));
         }
     }
-    pack_set(world, &joints->centred, true);
-    pack_set(world, &joints->others, false);
-    ARRAY_ASSIGN(joints->packed, joints->linkages.items, joints->linkages.count);
-    joints->plan = world->scratch->linkages->plan;
+    colouring_order(colouring, false, &batches->order);
+    const size_t count = batches->order.count;
+    int32_t *const ranks = ARRAY_RESERVE(batches->order, 2 * count + 1) + count;
+    for (size_t i = 0; i < count; i++) {
+        ranks[batches->order.items[i]] = (int32_t)i;
+    }
+    const size_t bytes = count * joint_batch_bytes(centred);
+    JointBatch *const first =
+        cache_aligned(ARRAY_RESERVE(batches->block, bytes + sizeof(JointBatch) + CACHE_LINE));
+    memset(first, 0, bytes);
+    batches->run = (JointRun){first, count, centred};
+    for (size_t i = 0; i < soft->joints.count; i++) {
+        if (joints[i].centred == centred) {
+            joints[i].batch =
+                joint_batch_at(first, (size_t)ranks[joints[i].position / BATCH_WIDTH], centred);
+            joints[i].position %= BATCH_WIDTH;
+            fill_element(world, &joints[i]);
+        }
+    }
 }
 
-static void run_kernel(const SoftJoints *joints, void (*kernel)(JointRun, const KernelStep *)) {
-    kernel(joints->centred.run, &joints->step);
-    kernel(joints->others.run, &joints->step);
+static void list_joints(World *world, SoftJoints *soft, const Linkage *linkage, bool centred) {
+    const Row *const rows = linkage_rows(world, linkage);
+    for (const Row *row = rows; row < rows + linkage->row_count; row++) {
+        LinkState *const link = &world->links.items[row->link];
+        if ((row == rows || row[-1].is_last) && is_centred(link) == centred) {
+            soft->has_names |= link->name != 0;
+            ARRAY_PUSH(soft->joints,
+                       (SoftJoint){.first_row = row, .link = link, .centred = centred});
+        }
+    }
+}
+
+static void pack(World *world, SoftJoints *soft) {
+    soft->joints.count = 0;
+    soft->breakable = soft->has_names = false;
+    for (size_t i = 0; i < soft->linkages.count; i++) {
+        const Linkage *const linkage = linkage_at(world, soft->linkages.items[i]);
+        soft->breakable |= linkage->breakable;
+        list_joints(world, soft, linkage, true);
+        list_joints(world, soft, linkage, false);
+    }
+    pack_batches(world, soft, true);
+    pack_batches(world, soft, false);
+    ARRAY_ASSIGN(soft->packed, soft->linkages.items, soft->linkages.count);
+    soft->plan = world->scratch->linkages->plan;
+}
+
+static void run_kernel(const SoftJoints *soft, void (*kernel)(JointRun, const KernelStep *)) {
+    kernel(soft->centred.run, &soft->step);
+    kernel(soft->others.run, &soft->step);
 }
 
 /* A link that can break gives only so much, so that a hard impact tears through it. */
@@ -115,14 +127,11 @@ static double most_force(const Row *row, const LinkState *link) {
     return link->broken ? 0 : force;
 }
 
-static void load_impulses(const SoftJointSet *set, const Slice *slice) {
-    for (const SoftJoint *joint = set->joints.items;
-         joint && joint < set->joints.items + set->joints.count; joint++) {
-        for (const Row *row = joint->first_row; row; row = row_next(row)) {
-            ELEMENT(joint, rows[row->index].impulse) =
-                joint->link->force[row->index] * slice->carried_step;
-            ELEMENT(joint, rows[row->index].limit) = most_force(row, joint->link) * slice->substep;
-        }
+static void load_impulses(const SoftJoint *joint, const Slice *slice) {
+    for (const Row *row = joint->first_row; row; row = row_next(row)) {
+        ELEMENT(joint, rows[row->index].impulse) =
+            joint->link->force[row->index] * slice->carried_step;
+        ELEMENT(joint, rows[row->index].limit) = most_force(row, joint->link) * slice->substep;
     }
 }
 
@@ -145,22 +154,24 @@ static void load_geometry(const World *world, const SoftJoint *joint) {
     ELEMENT(joint, rows[ROW_MOTOR].measure) = link_motor_speed(link);
 }
 
-void soft_joints_start(World *world, SoftJoints *joints, const Slice *slice) {
-    if (joints->plan != world->scratch->linkages->plan ||
-        !indices_equal(&joints->packed, &joints->linkages)) {
-        pack(world, joints);
+void soft_joints_start(World *world, SoftJoints *soft, const Slice *slice) {
+    if (soft->plan != world->scratch->linkages->plan ||
+        !indices_equal(&soft->packed, &soft->linkages)) {
+        pack(world, soft);
     }
-    joints->step = kernel_step(world, slice);
-    load_impulses(&joints->centred, slice);
-    load_impulses(&joints->others, slice);
-    for (size_t i = 0; i < joints->others.joints.count; i++) {
-        load_geometry(world, &joints->others.joints.items[i]);
+    soft->step = kernel_step(world, slice);
+    for (size_t i = 0; i < soft->joints.count; i++) {
+        const SoftJoint *const joint = &soft->joints.items[i];
+        load_impulses(joint, slice);
+        if (!joint->centred) {
+            load_geometry(world, joint);
+        }
     }
-    run_kernel(joints, kernels_in_use()->solver->start_joints);
+    run_kernel(soft, kernels_in_use()->solver->start_joints);
 }
 
-void soft_joints_pull(const SoftJoints *joints) {
-    run_kernel(joints, kernels_in_use()->solver->pull_joints);
+void soft_joints_pull(const SoftJoints *soft) {
+    run_kernel(soft, kernels_in_use()->solver->pull_joints);
 }
 
 static LinkLoad load_of(const SoftJoint *joint, double inv_step) {
@@ -171,80 +182,50 @@ static LinkLoad load_of(const SoftJoint *joint, double inv_step) {
     return joint_load(joint->link, forces);
 }
 
-static double overload_of(const SoftJoint *joint, double inv_step) {
-    const LinkState *const link = joint->link;
-    return link_can_break(link) && !link->broken ? link_overload(link, load_of(joint, inv_step))
-                                                 : 0;
-}
-
-static void note_loads(const SoftJointSet *set, double inv_step) {
-    for (const SoftJoint *joint = set->joints.items;
-         joint && joint < set->joints.items + set->joints.count; joint++) {
-        link_note_load(joint->link, load_of(joint, inv_step));
-    }
-}
-
-/* Of a linkage's links that are overloaded in one substep, only the worst breaks, since that may
- * relieve the others. The next pass takes back the broken link's last impulse. */
-static void break_links(const World *world, const SoftJoints *joints) {
-    const SoftJointSet *const sets[2] = {&joints->centred, &joints->others};
-    size_t next[2] = {0, 0};
-    for (size_t i = 0; i < joints->linkages.count; i++) {
-        const Linkage *const linkage = linkage_at(world, joints->linkages.items[i]);
-        const Row *const end = linkage_rows(world, linkage) + linkage->row_count;
-        const SoftJoint *weakest = NULL;
-        double worst = 1;
-        for (int kind = 0; kind < 2; kind++) {
-            const SoftJoint *const all = sets[kind]->joints.items;
-            for (; next[kind] < sets[kind]->joints.count && all[next[kind]].first_row < end;
-                 next[kind]++) {
-                const double overload = overload_of(&all[next[kind]], joints->step.inv_step);
-                weakest = overload > worst ? &all[next[kind]] : weakest;
-                worst = max_of(overload, worst);
+/* Breaks at most one link of each linkage. The next pass takes back that link's last impulse. */
+static void break_links(const World *world, const SoftJoints *soft) {
+    const SoftJoint *joint = soft->joints.items;
+    const SoftJoint *const end = joint + soft->joints.count;
+    for (size_t i = 0; i < soft->linkages.count; i++) {
+        const Linkage *const linkage = linkage_at(world, soft->linkages.items[i]);
+        const Row *const rows_end = linkage_rows(world, linkage) + linkage->row_count;
+        const SoftJoint *breaking = NULL;
+        for (Weakest weakest = {0}; joint < end && joint->first_row < rows_end; joint++) {
+            if (link_can_break(joint->link) &&
+                weakest_consider(&weakest, joint->link, load_of(joint, soft->step.inv_step))) {
+                breaking = joint;
             }
         }
-        for (const Row *row = weakest ? weakest->first_row : NULL; row; row = row_next(row)) {
-            weakest->link->broken = true;
-            ELEMENT(weakest, rows[row->index].limit) = 0;
+        for (const Row *row = breaking ? breaking->first_row : NULL; row; row = row_next(row)) {
+            breaking->link->broken = true;
+            ELEMENT(breaking, rows[row->index].limit) = 0;
         }
     }
 }
 
-static void count_impulses(const SoftJointSet *set) {
-    for (const SoftJoint *joint = set->joints.items;
-         joint && joint < set->joints.items + set->joints.count; joint++) {
+void soft_joints_relax(const World *world, const SoftJoints *soft) {
+    run_kernel(soft, kernels_in_use()->solver->relax_joints);
+    for (size_t i = 0; i < soft->joints.count && soft->has_names; i++) {
+        const SoftJoint *const joint = &soft->joints.items[i];
         for (const Row *row = joint->first_row; row; row = row_next(row)) {
             joint->link->impulse[row->index] += ELEMENT(joint, rows[row->index].impulse);
         }
     }
-}
-
-void soft_joints_relax(const World *world, const SoftJoints *joints) {
-    run_kernel(joints, kernels_in_use()->solver->relax_joints);
-    if (joints->has_names) {
-        count_impulses(&joints->centred);
-        count_impulses(&joints->others);
+    for (size_t i = 0; i < soft->joints.count && world->gauges_links; i++) {
+        const SoftJoint *const joint = &soft->joints.items[i];
+        link_note_load(joint->link, load_of(joint, soft->step.inv_step));
     }
-    if (world->gauges_links) {
-        note_loads(&joints->centred, joints->step.inv_step);
-        note_loads(&joints->others, joints->step.inv_step);
-    }
-    if (joints->breakable) {
-        break_links(world, joints);
+    if (soft->breakable) {
+        break_links(world, soft);
     }
 }
 
-static void store_forces(const SoftJointSet *set, const Slice *slice) {
-    for (const SoftJoint *joint = set->joints.items;
-         joint && joint < set->joints.items + set->joints.count; joint++) {
+void soft_joints_finish(const SoftJoints *soft, const Slice *slice) {
+    for (size_t i = 0; i < soft->joints.count; i++) {
+        const SoftJoint *const joint = &soft->joints.items[i];
         for (const Row *row = joint->first_row; row; row = row_next(row)) {
             double *const force = &joint->link->force[row->index];
             *force = slice_force(slice, *force, ELEMENT(joint, rows[row->index].impulse));
         }
     }
-}
-
-void soft_joints_finish(const SoftJoints *joints, const Slice *slice) {
-    store_forces(&joints->centred, slice);
-    store_forces(&joints->others, slice);
 }

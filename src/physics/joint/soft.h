@@ -9,32 +9,33 @@ typedef struct {
     const Row *first_row;
     LinkState *link;
     JointBatch *batch;
-    BatchPosition position; /* within that */
+    BatchPosition position; /* within that batch */
+    bool centred;           /* it is a rod or a rope between centres, which needs less work */
 } SoftJoint;
 
-/* The rods and ropes between centres, which need less work, or all other joints. */
+/* The batches of the centred joints, or of all others. */
 typedef struct {
-    ARRAY_OF(SoftJoint) joints;
     ARRAY_OF(char) block;
     IndexList order;
     JointRun run;
-} SoftJointSet;
+} JointBatches;
 
-/* Those of one region. All zeros is empty. */
-typedef struct SoftJoints {
-    IndexList linkages; /* set by the caller in each slice */
-    IndexList packed;   /* those that the batches were made for */
-    uint64_t plan;      /* Linkages.plan at that time */
-    SoftJointSet centred, others;
+/* The soft joints of one region. All zeros is empty. */
+typedef struct {
+    IndexList linkages;         /* set by the caller in each slice */
+    IndexList packed;           /* the linkages that the batches were made for */
+    uint64_t plan;              /* Linkages.plan at that time */
+    ARRAY_OF(SoftJoint) joints; /* linkage by linkage */
+    JointBatches centred, others;
     bool breakable, has_names; /* a link can break; one has a name, and so is measured */
     KernelStep step;
 } SoftJoints;
 
-void soft_joints_free(SoftJoints *joints);
+void soft_joints_free(SoftJoints *soft);
 /* `pull` and `relax` come before and after the bodies move, in each substep of a slice. */
-void soft_joints_start(World *world, SoftJoints *joints, const Slice *slice);
-void soft_joints_pull(const SoftJoints *joints);
-void soft_joints_relax(const World *world, const SoftJoints *joints);
-void soft_joints_finish(const SoftJoints *joints, const Slice *slice);
+void soft_joints_start(World *world, SoftJoints *soft, const Slice *slice);
+void soft_joints_pull(const SoftJoints *soft);
+void soft_joints_relax(const World *world, const SoftJoints *soft);
+void soft_joints_finish(const SoftJoints *soft, const Slice *slice);
 
 #endif

@@ -55,30 +55,18 @@ void cache_note_bulk_change(const World *world) {
 }
 
 double size_if_dynamic(const World *world, Slot slot) {
-    const Body *const body = &world->bodies.items[slot];
-    return slot == GROUND ? HUGE_VAL
-                          : max_of(shape_measure(&body->shape).inner, LEAST_SIZE * body->reach);
-}
-
-static Box box_around_core(const World *world, Slot slot) {
-    const Hull hull = hull_of_body(world, slot);
-    Box box = {hull.pos, hull.pos};
-    for (int i = 0; i < hull.count; i++) {
-        const Vec2 corner = vec_add(hull.pos, vec_rotate(hull.corners[i].point, hull.rotation));
-        box = box_union(box, (Box){corner, corner});
-    }
-    return box;
+    return slot == GROUND ? HUGE_VAL : shape_measure(&world->bodies.items[slot].shape).size;
 }
 
 /* A body that moves gets a box with room to turn and to move in, and keeps it while it can. */
 static void update_box(BodyTree *tree, const World *world, Slot slot, bool may_keep) {
     const Collider *const collider = &world->colliders.items[slot];
     const Vec2 pos = world->bodies.items[slot].pose.pos;
-    const double reach = collider->arm + collider->radius;
+    const double reach = collider_reach(collider);
     const double rounding = QUERY_ROUNDING * (fabs(pos.x) + fabs(pos.y)) + DBL_MIN;
     const double skin = collider->radius + SLOP * reach + rounding;
     const Box needed = collider->awake ? box_padded((Box){pos, pos}, collider->arm + skin)
-                                       : box_padded(box_around_core(world, slot), skin);
+                                       : box_padded(hull_core_box(hull_of_body(world, slot)), skin);
     if (!may_keep || !box_holds(tree->boxes.items[slot], needed)) {
         tree->boxes.items[slot] = box_padded(needed, collider->awake ? QUERY_MARGIN * reach : 0);
         tree_update(&tree->tree, slot, tree->boxes.items[slot]);

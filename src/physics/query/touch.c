@@ -66,7 +66,7 @@ static bool touches_image(const World *world, Slot a, Slot b, Vec2 shift) {
     const double slop = slop_between(world, a, b);
     const double apart = vec_distance(bodies[a].pose.pos, vec_add(bodies[b].pose.pos, shift));
     const Collider *const of = world->colliders.items;
-    if (apart > (of[a].arm + of[a].radius) + (of[b].arm + of[b].radius) + slop) {
+    if (apart > collider_reach(&of[a]) + collider_reach(&of[b]) + slop) {
         return false;
     }
     const Hull of_a = hull_of_body(world, a);

@@ -1,12 +1,11 @@
 /* The kernels four elements wide. Only these functions use AVX2, so the program runs without it. */
 #include "batches.h"
-#include "physics/collision/margin.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
 #define KERNEL static __attribute__((target("avx2")))
-#define KERNEL_PART static inline __attribute__((always_inline, target("avx2")))
+#define KERNEL_PART HOT __attribute__((target("avx2")))
 
 enum { SIMD_WIDTH = 4 };
 typedef double Wide __attribute__((vector_size(32), aligned(8), may_alias));

@@ -6,7 +6,7 @@
 #include <immintrin.h>
 
 #define KERNEL static __attribute__((target("avx512f")))
-#define KERNEL_PART static inline __attribute__((always_inline, target("avx512f")))
+#define KERNEL_PART HOT __attribute__((target("avx512f")))
 
 enum { SIMD_WIDTH = 8 };
 typedef double Wide __attribute__((vector_size(64), aligned(8), may_alias));

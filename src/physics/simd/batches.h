@@ -5,8 +5,6 @@
 #define PHYSICS_SIMD_BATCHES_H
 
 #include "physics/scratch.h"
-#include "physics/slice.h"
-#include "physics/tuning.h"
 
 /* A quad is the four doubles of a Spatial, or half a batch. */
 enum { BATCH_WIDTH = 8, QUAD = 4, CACHE_LINE = 64 };
@@ -67,7 +65,7 @@ static inline bool batches_outgrow_cache(size_t count, bool two_points) {
     return count * batch_bytes(two_points) > NEAR_CACHE_BYTES;
 }
 
-__attribute__((always_inline)) static inline void batch_fetch(const Batch *batch, bool two_points) {
+HOT void batch_fetch(const Batch *batch, bool two_points) {
 #pragma GCC unroll 32
     for (size_t offset = offsetof(Batch, bodies); offset < batch_bytes(two_points);
          offset += CACHE_LINE) {

@@ -15,14 +15,6 @@ size_t colouring_colour_count(const Colouring *colouring) {
     return count;
 }
 
-static void restart(Colouring *colouring) {
-    ARRAY_EXTEND(colouring->cursors, TRACKED_COLOURS);
-    for (size_t i = 0; i < colouring->colour_of.count; i++) {
-        colouring->cursors.items[colouring->colour_of.items[i]] = 0;
-    }
-    colouring->colour_of.count = 0;
-}
-
 void colouring_reserve(Colouring *colouring, size_t batches) {
     ARRAY_RESERVE(colouring->colour_of, batches + 1);
 }
@@ -33,7 +25,11 @@ void colouring_clear(Colouring *colouring, const World *world, IndexList slots) 
     for (size_t i = 0; i < slots.count; i++) {
         sets[slots.items[i]] = (ColourSet){0, 0};
     }
-    restart(colouring);
+    ARRAY_EXTEND(colouring->cursors, TRACKED_COLOURS);
+    for (size_t i = 0; i < colouring->colour_of.count; i++) {
+        colouring->cursors.items[colouring->colour_of.items[i]] = 0;
+    }
+    colouring->colour_of.count = 0;
 }
 
 size_t colouring_overflow(Colouring *colouring, Slot a, Slot b, bool dynamic_a, bool dynamic_b) {

@@ -1,9 +1,8 @@
 /* The kernels two elements wide, which compilers turn into SSE2 or NEON. */
 #include "batches.h"
-#include "physics/collision/margin.h"
 
 #define KERNEL static
-#define KERNEL_PART static inline __attribute__((always_inline))
+#define KERNEL_PART HOT
 
 enum { SIMD_WIDTH = 2 };
 typedef double Wide __attribute__((vector_size(16), aligned(8), may_alias));
