@@ -59,17 +59,19 @@ void world_set_spin(World *world, BodyIndex body, double spin) {
     set_motion(world, body + 1, world_bodies(world)[body].vel, spin);
 }
 
+/* A sleeping body may be held where it is by its old force, so the end of that wakes it too. */
 void world_set_force(World *world, BodyIndex body, Vec2 force) {
-    world->cold_data.items[body + 1].force = force;
-    if (!vec_is_zero(force)) {
+    Vec2 *const acting = &world->cold_data.items[body + 1].force;
+    if (!vec_is_zero(force) || (!vec_is_zero(*acting) && world_bodies(world)[body].asleep)) {
         sleep_wake(world, body + 1);
         world->has_forces = true;
     }
+    *acting = force;
 }
 
 void world_clear_forces(World *world) {
-    for (Slot slot = 1; slot < slot_count(world) && world->has_forces; slot++) {
-        world->cold_data.items[slot].force = (Vec2){0, 0};
+    for (BodyIndex body = 0; body < world_body_count(world) && world->has_forces; body++) {
+        world_set_force(world, body, (Vec2){0, 0});
     }
     world->has_forces = false;
 }

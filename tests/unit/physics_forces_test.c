@@ -147,6 +147,32 @@ TEST(two_heaps_pull_as_two_masses) {
     }
 }
 
+/* The mean of these positions is not exact. If the tree took the heap to have a size, each mass
+ * would visit all others. Each pair has an energy of -G m^2 / softening. */
+TEST(the_energy_of_a_great_heap_is_that_of_its_pairs) {
+    const double count = 100000;
+    world_of(SPACE "world attraction=1 softening=2\nparticle grid=%gx1 spacing=0 pos=0.1,0.3 "
+                   "mass=0.7",
+             count);
+    expect_near(energy() / (count * (count - 1) / 2), -0.7 * 0.7 / 2, 1e-9);
+}
+
+TEST(a_body_that_sleeps_against_the_ceiling_falls_when_its_force_ends) {
+    FOR_EACH(clears_all, 0, 1) {
+        World *const world = world_of("box pos=5,19.5 mass=1");
+        world_set_force(world, 0, (Vec2){0, 2 * G});
+        run_for(2);
+        expect_true(body(0)->asleep);
+        if (clears_all != 0) {
+            world_clear_forces(world);
+        } else {
+            world_set_force(world, 0, (Vec2){0, 0});
+        }
+        run_for(1);
+        expect_near(body(0)->pose.pos.y, 19.5 - G / 2, 0.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_without_impulses_gets_the_textbook_result),
@@ -157,6 +183,8 @@ int main(void) {
         cmocka_unit_test(a_static_body_attracts_only_if_given_a_mass),
         cmocka_unit_test(barnes_and_hut_come_near_the_exact_sums),
         cmocka_unit_test(two_heaps_pull_as_two_masses),
+        cmocka_unit_test(the_energy_of_a_great_heap_is_that_of_its_pairs),
+        cmocka_unit_test(a_body_that_sleeps_against_the_ceiling_falls_when_its_force_ends),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);
 }

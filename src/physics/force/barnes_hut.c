@@ -28,12 +28,15 @@ static Vec2 position_of(const Spot *spot) {
 static MassNode summarize(const MassTree *tree, size_t first, size_t count) {
     MassNode node = {.first = first, .count = count};
     const Spot *const spots = tree->spots + first;
+    bool coincide = true;
     for (size_t i = 0; i < count; i++) {
         const double mass = tree->masses->mass[spots[i].id];
         node.mass += mass;
         node.centre = vec_add_scaled(node.centre, position_of(&spots[i]), mass);
+        coincide = coincide && vec_equal(position_of(&spots[i]), position_of(spots));
     }
-    node.centre = vec_scale(node.centre, 1 / node.mass);
+    /* A rounded mean would give masses that coincide a radius, and each would visit all others. */
+    node.centre = coincide ? position_of(spots) : vec_scale(node.centre, 1 / node.mass);
     for (size_t i = 0; i < count; i++) {
         const Vec2 offset = vec_sub(position_of(&spots[i]), node.centre);
         node.near_squared = max_of(node.near_squared, DISTANT * DISTANT * vec_dot(offset, offset));
@@ -99,15 +102,10 @@ static Influence influence_on(const MassTree *tree, size_t spot) {
 
 void barnes_hut_sum_pulls(const Masses *masses) {
     const MassTree tree = tree_over(masses);
-    Vec2 pull = {0, 0};
     for (size_t spot = 0; spot < masses->count; spot++) {
-        /* Masses that coincide are pulled alike. Each would otherwise visit all the others. */
-        const Spot *const here = &tree.spots[spot];
-        if (spot == 0 || !vec_equal(position_of(here), position_of(here - 1))) {
-            pull = influence_on(&tree, spot).pull;
-        }
-        masses->pull_x[here->id] = pull.x;
-        masses->pull_y[here->id] = pull.y;
+        const Vec2 pull = influence_on(&tree, spot).pull;
+        masses->pull_x[tree.spots[spot].id] = pull.x;
+        masses->pull_y[tree.spots[spot].id] = pull.y;
     }
     FREE_ALL(tree.spots, tree.nodes.items);
 }
