@@ -58,7 +58,7 @@ void diagnostics_verror(Diagnostics *diagnostics, Place place, const char *forma
         add_message(&diagnostics->text, place, "", format, arguments);
     } else if (diagnostics->errors == DIAGNOSTICS_MAX_SHOWN + 1) {
         add_place(&diagnostics->text, (Place){.file = place.file});
-        text_add(&diagnostics->text, "there are more mistakes; mend these first\n");
+        text_add(&diagnostics->text, "there are more errors; fix the ones above first\n");
     }
 }
 

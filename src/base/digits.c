@@ -1,9 +1,9 @@
 /* Converts between doubles and decimal digits. The program sets only LC_CTYPE, so printf and strtod
  * always use a point.
  *
- * Writing or comparing a trace would spend most of its time in those two. So a number is first
- * multiplied by a power of ten that is known to about 114 bits. That settles how it rounds, unless
- * it lies almost exactly between two results, and only then is the C library asked. */
+ * Writing or comparing a trace would spend most of its time in those two functions. So a number is
+ * first multiplied by a power of ten that is known to about 114 bits. That settles how it rounds,
+ * unless it lies almost exactly between two results, and only then is the C library asked. */
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ enum { MOST_READ_POWER = 288 };
 /* This power of ten scales the smallest double, 5e-324, to 17 digits. */
 enum { MOST_POWER = 340 };
 #define LOG10_OF_2 0.30102999566398120
-/* Far more than the error of a product, in its last bits. */
+/* A result that is this close to a rounding boundary may be wrong. The real error is far less. */
 #define MARGIN ((UInt128)1 << 20)
 
 /* mantissa * 2^exponent, with the mantissa's top bit set. */
@@ -123,7 +123,7 @@ static char *write_digits(char *end, uint64_t digits, int least, int places) {
     return end;
 }
 
-/* As %g has it: with an exponent if the number is below 0.0001. */
+/* Formats like %g: with an exponent if the number is below 0.0001. */
 static NumberText decimal_text(FixedPoint decimal, bool is_negative) {
     while (decimal.places > 0 && decimal.digits % 10 == 0) {
         decimal = (FixedPoint){decimal.digits / 10, decimal.places - 1};

@@ -15,7 +15,7 @@ typedef struct {
     bool is_asked_for, is_compositor;
     Rows rows;
     bool has_generated;
-    uint32_t multiplied_line; /* the first row that says some frames are generated, or 0 */
+    uint32_t multiplied_line; /* the first row whose Frame Gen Multiplier is above 1, or 0 */
     Gaps gaps;
 } SwapChain;
 
@@ -179,21 +179,22 @@ static const SwapChain *chains_choose(const Chains *chains, const Format *format
     Text list = list_of(ranked, count);
     if (!ranked[0]->is_asked_for) {
         diagnostics_error(diagnostics, place, "no swap chain matches '%.100s'; %s%s", chains->asked,
-                          *ranked[0]->label ? "there are " : "the file names none",
+                          *ranked[0]->label ? "the file has " : "the file names none",
                           *ranked[0]->label ? list.bytes : "");
     } else if (!first_is_main(ranked, count, format)) {
-        diagnostics_error(
-            diagnostics, place,
-            "there are several swap chains, and none is plainly the game's; give --swap-chain a "
-            "name, number or address from this list, which has their counts of rows: %s",
-            list.bytes);
+        diagnostics_error(diagnostics, place,
+                          "there are several swap chains (windows), and it is not clear which is "
+                          "the game's; give --swap-chain a name, number or address from this list "
+                          "(row counts are in brackets): %s",
+                          list.bytes);
     } else {
         chosen = ranked[0];
     }
     if (chosen && count > 1 && ranked[1]->is_asked_for) {
-        diagnostics_warning(diagnostics, place,
-                            "using the first of these swap chains; --swap-chain picks another: %s",
-                            list.bytes);
+        diagnostics_warning(
+            diagnostics, place,
+            "using the first of these swap chains (windows); --swap-chain picks another: %s",
+            list.bytes);
     }
     text_free(&list);
     free(ranked);
@@ -322,17 +323,18 @@ static const SwapChain *read_rows(Capture *capture, Place place) {
                : chains_choose(&capture->chains, &capture->format, place, csv->diagnostics);
 }
 
-/* Where the format's usual column counts generated frames too, takes the times from the one that
- * does not. Reports and returns false if the lengths of the game's own frames are unknown. */
-static bool take_games_times(const Format *format, const SwapChain *chain, Place place,
-                             Diagnostics *diagnostics) {
+/* If the format's usual column also times generated frames, this takes the times from the column
+ * that does not. Reports and returns false if the lengths of the game's own frames are unknown. */
+static bool leave_out_generated_time(const Format *format, const SwapChain *chain, Place place,
+                                     Diagnostics *diagnostics) {
     const bool needs_column = chain->has_generated && format->is_per_present;
     if (chain->multiplied_line != 0 || (needs_column && format->game_column == CSV_NO_COLUMN)) {
         place.line = chain->multiplied_line;
-        return diagnostics_error(diagnostics, place,
-                                 "this has generated frames, which the game's loop never ran, and "
-                                 "does not say how long the game's own took; capture again with "
-                                 "frame generation off");
+        return diagnostics_error(
+            diagnostics, place,
+            "the capture has generated frames, which the game's loop never ran, and does not say "
+            "how long the game's own frames took; capture again with "
+            "frame generation off");
     }
     for (size_t i = 0; i < chain->rows.count && needs_column; i++) {
         chain->rows.items[i].time = span_from_ns(chain->rows.items[i].game_ns);
@@ -346,7 +348,7 @@ static bool make_frames(Capture *capture, const SwapChain *chain, Arena *arena, 
     take_voted_unit(capture, &chain->rows);
     Pattern found = {0};
     const bool good =
-        take_games_times(&capture->format, chain, place, csv->diagnostics) &&
+        leave_out_generated_time(&capture->format, chain, place, csv->diagnostics) &&
         times_to_frames(&chain->rows, &capture->format, arena, &found, place, csv->diagnostics) &&
         gaps_check(&chain->gaps, csv, found, capture->format.kind);
     *frames = good ? found : *frames;

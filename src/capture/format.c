@@ -9,7 +9,7 @@ typedef struct {
     int64_t unit;
     TimeKind kind;
     bool is_per_present;
-    bool is_vague; /* any log may have it, so it counts only alone or beside a count of frames */
+    bool is_vague; /* a common name: only used alone, or beside a `frame` column */
 } TimeColumn;
 
 /* Where a file has several of these, the first counts. */
@@ -79,8 +79,8 @@ bool format_report_no_column(Csv *csv, const CaptureOptions *options) {
                   options->column, headings.bytes);
     } else {
         csv_error(csv,
-                  "there is no column of frame times by a known name, such as FrameTime; name it "
-                  "with --column NAME, and add --unit or --stamps unless it has lengths in "
+                  "no column has a known name for frame times, such as FrameTime; choose one with "
+                  "--column NAME, and add --unit or --stamps unless it holds frame lengths in "
                   "milliseconds; this line has: %.300s",
                   headings.bytes);
     }
@@ -97,17 +97,17 @@ static bool is_json(const Source *source) {
     return i < source->length && source->bytes[i] == '{';
 }
 
-/* Reports the files that people mistake for captures. Afterburner numbers each kind of row, and its
- * header is of kind 2. */
+/* Reports the files that people mistake for captures. MSI Afterburner starts each row with a number
+ * for its type, which is 02 for the header. */
 static bool may_hold_frames(Csv *csv) {
     const char *const first = csv_heading(csv, 0);
     if (has_column(csv, "Average FPS")) {
-        csv_error(csv, "this is MangoHud's summary, which has no frames; bring the file beside it, "
-                       "whose name lacks _summary");
+        csv_error(csv, "this is MangoHud's summary, which has no frames; use the log beside it, "
+                       "which has the same name without _summary");
     } else if (strcmp(first + (*first == '0'), "2") == 0) {
-        csv_error(csv,
-                  "this is not one row a frame: MSI Afterburner writes a row each time that it "
-                  "polls, and the frames between are lost; capture with PresentMon");
+        csv_error(csv, "the file does not have one row per frame: MSI Afterburner writes a row "
+                       "each time that it "
+                       "polls, and the frames between are lost; capture with PresentMon");
     }
     return !csv->failed;
 }
@@ -143,8 +143,8 @@ static Format format_of_file(Csv *csv, const char *named) {
         format.kind = known->kind;
         format.is_per_present = known->is_per_present;
     }
-    const bool is_profilers = format.is_unreal || has_column(csv, "SwapChainAddress");
-    if (format.kind == TIMES_LENGTHS && is_profilers) {
+    const bool is_from_profiler = format.is_unreal || has_column(csv, "SwapChainAddress");
+    if (format.kind == TIMES_LENGTHS && is_from_profiler) {
         format.unit = MILLISECOND;
     }
     const int64_t in_heading = csv_heading_unit(csv_heading(csv, format.column));
@@ -157,7 +157,7 @@ bool format_open(Format *format, Csv *csv, const Source *source, const CaptureOp
     if (is_json(source)) {
         *csv = (Csv){.failed = true};
         return diagnostics_error(diagnostics, (Place){.file = source->name},
-                                 "this is JSON, such as CapFrameX's own capture; bring a CSV, "
+                                 "this is JSON, such as CapFrameX's own capture; use a CSV file, "
                                  "which CapFrameX can export and PresentMon writes");
     }
     csv_open(csv, source, (CsvWanted){is_known, options->column}, diagnostics);

@@ -29,8 +29,8 @@ static TimeKind guess_kind(const Rows *rows) {
         (last.ns < SECOND && rises * 2 < rows->count)) {
         return TIMES_LENGTHS;
     }
-    const bool are_no_lengths = starts_at_zero || time_at(rows, rows->count / 2).ns > SECOND;
-    return are_no_lengths && falls == 0 && rises > SUSPECT_RISES ? TIMES_STAMPS : TIMES_UNSTATED;
+    const bool cannot_be_lengths = starts_at_zero || time_at(rows, rows->count / 2).ns > SECOND;
+    return cannot_be_lengths && falls == 0 && rises > SUSPECT_RISES ? TIMES_STAMPS : TIMES_UNSTATED;
 }
 
 typedef struct {
@@ -139,10 +139,11 @@ bool times_to_frames(const Rows *rows, Format *format, Arena *arena, Pattern *pa
         return false;
     }
     if (frames.count == 0) {
-        return diagnostics_error(diagnostics, place, "%s",
-                                 format->kind == TIMES_STAMPS
-                                     ? "it takes two different time stamps to make a frame"
-                                     : "there are no frame times in this file");
+        return diagnostics_error(
+            diagnostics, place, "%s",
+            format->kind == TIMES_STAMPS
+                ? "the file needs at least two different time stamps to make a frame"
+                : "there are no frame times in this file");
     }
     if (frames.left_out > 0) {
         diagnostics_warning(diagnostics, place, "rows without a frame time are left out: %zu",

@@ -10,7 +10,7 @@
 /* By how much the sum of the frames may differ from what the file's own clock or count shows. */
 #define TOLERANCE 0.05
 
-/* MangoHud's, PresentMon's, and those of people's own logs. */
+/* The names of clock columns in MangoHud, in PresentMon and in people's own logs. */
 static const char *const CLOCK_HEADINGS[] = {"elapsed",      "TimeInSeconds", "TimeInMs",
                                              "CPUStartTime", "time",          "timestamp"};
 
@@ -98,8 +98,8 @@ static bool check_counter(const Gaps *gaps, const Csv *csv, TimeKind kind) {
     const double allowed = kind == TIMES_STAMPS ? 0 : TOLERANCE * counter->total_rise;
     return !is_reliable(counter, gaps->rows) || missing < 1 || missing <= allowed ||
            diagnostics_error(csv->diagnostics, (Place){.file = csv->lines.source.name},
-                             "this is not one row a frame: by the column '%.60s', %.0f frames are "
-                             "missing; log every frame",
+                             "the file does not have one row per frame: the column '%.60s' shows "
+                             "that %.0f frames are missing; log every frame",
                              csv_heading(csv, counter->column), missing);
 }
 
@@ -121,7 +121,7 @@ static bool check_clock(const Gaps *gaps, const Csv *csv, Pattern frames) {
         covered += span_seconds(frames.items[i].length);
     }
     bool fits = !is_reliable(&gaps->clock, gaps->rows);
-    double passed = HUGE_VAL; /* for the message, in the first unit that is not absurd */
+    double passed = HUGE_VAL; /* for the message, in the first unit that is plausible */
     for (size_t i = 0; i < (gaps->is_time_of_day ? 1 : COUNT_OF(units)); i++) {
         fits = fits || fits_clock(gaps, frames, covered, units[i]);
         passed = passed > 200 * covered ? gaps->clock.total_rise * units[i] : passed;
@@ -130,13 +130,13 @@ static bool check_clock(const Gaps *gaps, const Csv *csv, Pattern frames) {
         return true;
     }
     const char *const heading = csv_heading(csv, gaps->clock.column);
-    return diagnostics_error(
-        csv->diagnostics, (Place){.file = csv->lines.source.name},
-        "this is not one row a frame: the frames add up to %.3g s, but %.3g s pass by the column "
-        "'%.60s'; %s",
-        covered, passed, heading,
-        csv_heading_is(heading, "elapsed") ? "capture again with MangoHud's log_interval=0"
-                                           : "log every frame, as PresentMon does by default");
+    return diagnostics_error(csv->diagnostics, (Place){.file = csv->lines.source.name},
+                             "the file does not have one row per frame: the frames add up to %.3g "
+                             "s, but the column '%.60s' spans %.3g s; %s",
+                             covered, heading, passed,
+                             csv_heading_is(heading, "elapsed")
+                                 ? "capture again with MangoHud's log_interval=0"
+                                 : "log every frame, as PresentMon does by default");
 }
 
 bool gaps_check(const Gaps *gaps, const Csv *csv, Pattern frames, TimeKind kind) {

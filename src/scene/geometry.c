@@ -126,8 +126,8 @@ bool polygon_normalise(const ValueContext *context, PointList *list, Vec2 *centr
         reverse(list);
     }
     if (!is_convex(list)) {
-        return value_error(context, "the polygon is not convex; list its corners in order round "
-                                    "the outline, and build a hollow shape from several bodies");
+        return value_error(context, "the polygon is not convex; list its corners in order around "
+                                    "the outline, and build a concave shape from several bodies");
     }
     if (list->count > MAX_POLYGON_POINTS) {
         return value_error(context, "a polygon has at most %d corners, not %d", MAX_POLYGON_POINTS,

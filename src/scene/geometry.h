@@ -9,15 +9,16 @@
  * nothing. Reports and returns false if the points make no convex polygon. */
 bool polygon_normalise(const ValueContext *context, PointList *list, Vec2 *centroid);
 
-/* Rounding to this takes away the errors of arithmetic, and leaves what was typed. */
+/* Rounding to this removes floating-point noise, and keeps the digits that people type. */
 #define FINEST_GRAIN 1e-6
 
-/* Rounds to a multiple of `grain`, which is a power of ten. */
+/* Rounds to a multiple of `grain`, which is 1, 0.1, 0.01 or the like. */
 double number_on_grain(double value, double grain);
 Vec2 point_rounded(Vec2 point, double grain);
 
-/* Sets the corners as they lie from the first one. Returns true if those are short numbers that
- * give exactly this shape, and its corners about its centre are not. */
+/* Sets `corners` to the polygon's corners relative to its first one, rounded. Returns true if a
+ * file should state those: they read back as exactly this shape, and the corners relative to the
+ * centre would need more digits. */
 bool polygon_from_first_corner(const Shape *shape, PointList *corners);
 /* Where the parser puts the centre of such a polygon, if its first corner is at that place. */
 Vec2 polygon_centre(const BodyDef *body, Vec2 first_corner);
@@ -28,7 +29,7 @@ Vec2 body_half_extent(const BodyDef *body);
 double body_reach(const BodyDef *body);
 /* A lower bound on the distance from `point` to the body. It is negative inside the body. */
 double body_clearance(const BodyDef *body, Vec2 point);
-/* Like atan2, but in degrees, and with the same bits on every machine. */
+/* Like degrees_of, but with other last bits. Chains use it, so their hashes depend on it. */
 double direction_angle(Vec2 direction);
 
 #endif

@@ -52,7 +52,7 @@ Settings scene_lane_settings(const Scene *scene, int lane) {
     const SettingChanges *const own = &scene->lanes[lane].changes;
     settings_apply(&settings, &scene->options);
     settings_apply(&settings, own);
-    /* An option wins over what a lane has only from its engine. */
+    /* An option overrides the preset of a lane's engine, but not the lane's own keys. */
     settings_apply(&settings,
                    &(SettingChanges){scene->options.given & PRESET_SETTINGS & ~own->given,
                                      scene->options.values});

@@ -9,7 +9,7 @@
 enum {
     HEADER_LINES = 100,     /* how many lines are searched for a better header */
     PREAMBLE_LINES = 1000,  /* how many are searched while none has been found */
-    MAX_ROW_BYTES = 2 << 20 /* a trace of the most variables, with the longest names, fits */
+    MAX_ROW_BYTES = 2 << 20 /* enough for a trace's longest possible header */
 };
 
 static int cell_count(const CsvRow *row) {
@@ -118,13 +118,15 @@ static bool read_line(Csv *csv, Text *line) {
         csv->row_line = csv->lines.next.number;
         csv_error(csv, "the line is longer than the limit of %d kB", MAX_ROW_BYTES >> 10);
     } else if (status == LINE_LOST) {
-        csv_error(csv, "it cannot be read beyond here; has it changed meanwhile?");
+        csv_error(csv,
+                  "the file cannot be read past this line; did it change while it was being read?");
     }
     return status == LINE_READ;
 }
 
-/* A cell in quotes may hold line breaks, which become spaces. To keep the time linear, each new
- * line is first split alone, behind a quote that stands for the open one. */
+/* A cell in quotes may hold line breaks, which become spaces. Splitting the whole row after each
+ * line would take quadratic time. So each new line is first split alone, with a quote put before
+ * it, to see whether it closes the cell. */
 static bool join_lines(Csv *csv) {
     while (csv->line.length < MAX_ROW_BYTES && read_line(csv, &csv->scratch)) {
         const size_t joint = csv->line.length;
@@ -189,7 +191,8 @@ bool csv_row_is_cut_off(const Csv *csv) {
     return has_no_ending && cell_count(&csv->row) < filled_cells(&csv->header);
 }
 
-/* As in "Frame, Time", which without its comma would read as one heading. */
+/* Headings are compared without punctuation, so this keeps "Frame, Time" from matching the single
+ * heading FrameTime. */
 static bool has_several_cells(const char *line) {
     const char *const after_first = line + strcspn(line, ",;\t|");
     return after_first > line && *skip_blanks(after_first + strspn(after_first, ",;\t| \""), '\0');
@@ -386,7 +389,8 @@ static bool marks_thousands(Csv *csv, const char *digits, char first, bool is_wh
     return mark != '?' ? mark != first : is_whole || first == ' ' || first == '\'';
 }
 
-/* Returns what follows the number, or NULL if there is none. A slash means a date. */
+/* Returns what follows the number, or NULL if there is no number. A cell with a slash is a date,
+ * and not a fraction. */
 static const char *scan_cell(Csv *csv, int column, bool is_whole, Decimal *out) {
     const char *text = csv_text(csv, column);
     text += *text == '\'';

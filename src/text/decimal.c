@@ -10,8 +10,8 @@
 /* Terms stay below this, which leaves the arithmetic of spans room to double them. */
 #define TERM_LIMIT (TEN_TO_18 * TEN_TO_18 * 10)
 
-/* EXPONENT_LIMIT is more than the digits on any line, so they cannot make up for a clamped
- * exponent. Past USEFUL_EXPONENT, a further power of ten changes no Fraction. */
+/* A typed exponent stops growing at EXPONENT_LIMIT. No line has enough digits to bring such a
+ * number back into range. Past USEFUL_EXPONENT, a further power of ten changes no Fraction. */
 enum { EXPONENT_LIMIT = 1000000, USEFUL_EXPONENT = 80 };
 
 static const char *scan_digits(const char *text, Decimal *decimal, bool after_point) {
@@ -121,7 +121,8 @@ typedef struct {
     Int128 num, den;
 } Fraction;
 
-/* Multiplies `*grown` / `*other` by 10^`power`, giving up the last digits where it must. */
+/* Multiplies `*grown` / `*other` by 10^`power`, and drops the last digits of `*other` once `*grown`
+ * is too large. */
 static void shift_digits(Int128 *grown, Int128 *other, int power) {
     for (int i = 0; i < power && i < USEFUL_EXPONENT; i++) {
         if (*grown < TERM_LIMIT / 10) {

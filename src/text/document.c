@@ -99,7 +99,8 @@ static void add_usual_ending(const Document *document, Text *out) {
     }
 }
 
-/* A line that the file's encoding cannot hold stays UTF-8, which is read line by line. */
+/* A line that Windows-1252 cannot hold stays in UTF-8. That reads back correctly, since the
+ * encoding is detected for each line. */
 static void add_new_lines(const Document *document, const char *lines, Text *out) {
     Text line = {0};
     Text narrow = {0};

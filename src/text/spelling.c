@@ -71,7 +71,7 @@ uint32_t spelling_lower(uint32_t code) {
 }
 
 uint32_t spelling_compose(uint32_t letter, uint32_t accent) {
-    /* From U+00E0 on: each letter's base, and its accent less U+0300. */
+    /* From U+00E0 on: each letter without its accent, and the code of that accent minus 0x300. */
     static const char bases[] = "aaaaaa ceeeeiiii nooooo  uuuuy y";
     static const uint8_t accents[] = {0, 1, 2, 3, 8, 10, 0, 39, 0, 1, 2, 8, 0, 1, 2, 8,
                                       0, 3, 0, 1, 2, 3,  8, 0,  0, 0, 1, 2, 8, 1, 0, 8};

@@ -1,4 +1,4 @@
-/* Any file can be held against a short run, and a difference always has a message. */
+/* Any file can be compared with a short run, and a difference always has a message. */
 #include "fuzz.h"
 #include "ticklab/measure/compare.h"
 

@@ -1,4 +1,4 @@
-/* What the fuzz targets share. Beyond not crashing, each holds its parser to a promise. */
+/* What the fuzz targets share. Beyond not crashing, each checks one property of its parser. */
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 

@@ -1,5 +1,4 @@
-/* Code that compiles runs in both callbacks, ends, leaves the state finite, and replays as it ran.
- */
+/* Any code that compiles must end, leave the state finite, and replay as it ran. */
 #include <string.h>
 
 #include "fuzz.h"

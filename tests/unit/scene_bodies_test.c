@@ -281,6 +281,12 @@ TEST(a_twin_lane_gets_the_steps_and_checks_that_name_the_first) {
     assert_true(is_for_lane(last_scene->checks.items[0].lane, 1));
 }
 
+TEST(a_scatter_keeps_clear_of_chains_that_are_written_below_it) {
+    assert_circles_apart(parse("circle s scatter=200 radius=0.3\nchain from=c_9 to=39,2 count=9\n"
+                               "chain c from=1,18 to=20,10 count=9"));
+    assert_int_equal(parse("chain from=s_1 to=99,9 count=2\ncircle s scatter=2")->links.count, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_body_has_the_documented_defaults),
@@ -307,6 +313,7 @@ int main(void) {
         cmocka_unit_test(thousands_of_scatters_keep_clear_of_each_other),
         cmocka_unit_test(timed_links_are_among_the_lines_that_go_with_a_body),
         cmocka_unit_test(a_twin_lane_gets_the_steps_and_checks_that_name_the_first),
+        cmocka_unit_test(a_scatter_keeps_clear_of_chains_that_are_written_below_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

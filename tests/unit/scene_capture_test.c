@@ -105,7 +105,7 @@ TEST(a_swap_chain_is_chosen_by_application_process_or_address) {
         assert_string_equal(messages(), "");
     }
     assert_string_equal(frames_of(CHAINS, "editor"), "");
-    assert_said("no swap chain matches 'editor'; there are game.exe");
+    assert_said("no swap chain matches 'editor'; the file has game.exe");
     assert_string_equal(frames_of("5\n", "game"), "");
     assert_said("the file names none");
 }
@@ -219,23 +219,25 @@ TEST(the_games_own_frames_are_recovered_from_among_generated_ones) {
 TEST(a_file_that_is_not_one_row_a_frame_is_refused) {
     static const char *const cases[][2] = {
         {"fps,frametime,elapsed\n250,4,100000000\n250,4,200000000\n250,4,300000000\n",
-         "add up to 0.012 s, but 0.2 s pass by the column 'elapsed'; capture again with MangoHud's "
+         "add up to 0.012 s, but the column 'elapsed' spans 0.2 s; capture again with MangoHud's "
          "log_interval=0"},
         {"fps,frametime,elapsed\n25,40,10000000\n25,40,20000000\n25,40,30000000\n", "log_interval"},
         {"00, 24-12-2026 23:59:58, Hardware monitoring log v1.6\n"
          "02, 24-12-2026 23:59:58, Framerate ,Frametime\n"
          "80, 24-12-2026 23:59:59, 60.0 ,17\n",
          "MSI Afterburner"},
-        {"at,frametime\n12:00:00,16\n12:00:01,16\n12:00:02,16\n", "2 s pass by the column 'at'"},
-        {"time,frametime\n1,16\n2,16\n3,16\n", "2 s pass by the column 'time'"},
-        {"TimeInSeconds,MsBetweenPresents\n1,16\n1.032,16\n1.064,16\n", "not one row a frame"},
-        {"Frame, Time (ms)\n1,0\n2,16\n4,48\n", "by the column 'Frame', 1 frames are missing"},
+        {"at,frametime\n12:00:00,16\n12:00:01,16\n12:00:02,16\n", "the column 'at' spans 2 s"},
+        {"time,frametime\n1,16\n2,16\n3,16\n", "the column 'time' spans 2 s"},
+        {"TimeInSeconds,MsBetweenPresents\n1,16\n1.032,16\n1.064,16\n",
+         "not have one row per frame"},
+        {"Frame, Time (ms)\n1,0\n2,16\n4,48\n",
+         "the column 'Frame' shows that 1 frames are missing"},
         {"Frame, Time (ms)\n1,0\n2,16\n3,\n4,48\n", "c.csv:4: this row has no time stamp"},
         {"0\n16\nNA\n-\n64\n80\n96\n", "c.csv:3: this row has no time stamp"},
         {"frame,frametime\n0,16\n10,16\n20,16\n", "18 frames are missing"},
         {"Time (s)\n1\n1\n2\n2\n2\n3\n3\n3\n4\n", "too coarse"},
         {"MsBetweenPresents,Frame Gen Multiplier\n1,1\n19,2\n",
-         "c.csv:3: this has generated frames"},
+         "c.csv:3: the capture has generated frames"},
         {"FrameType,MsBetweenPresents\nApplication,8\nAMD AFMF,8\n", "generated frames"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -277,8 +279,8 @@ TEST(a_bad_capture_names_its_line_and_cause) {
         {"1% Min FPS,Average FPS,Average Frame Time\n50,60,16.7\n", "MangoHud's summary"},
         {"frame,time\n1,16\n2,15\n", "c.csv:3: the time goes back here"},
         {"time\n5\n", "two different time stamps"},
-        {"fps\n60\n", "there is no column of frame times"},
-        {"time,load\n1,2\n", "there is no column of frame times"},
+        {"fps\n60\n", "no column has a known name for frame times"},
+        {"time,load\n1,2\n", "no column has a known name for frame times"},
         {"16\nslow\n", "c.csv:2: 'slow' is not a number of milliseconds"},
         {"frametime\n16\n-3\n", "c.csv:3: frametime: '-3' is not a length of time"},
         {"frametime\n16/07/2026\n", "is not a number"},

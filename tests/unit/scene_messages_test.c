@@ -6,7 +6,7 @@ static const struct {
 } MISTAKES[] = {
     {"cirlce pos=1,1", "2:1: unknown keyword 'cirlce'; did you mean 'circle'?"},
     {"teapot", "unknown keyword 'teapot'; the keywords are circle, box,"},
-    {"hz=30", "'hz' is a key, not a keyword; it goes on the line of loop"},
+    {"hz=30", "'hz' is a key, not a keyword; it goes on the loop line"},
     {"// why", "a comment with #"},
     {"box (1,2)", "2:5: box: '(1,2)' is neither key=value nor a name"},
     {"circle radus=2", "2:8: circle: unknown key 'radus'; did you mean 'radius'?"},
@@ -75,12 +75,13 @@ static const struct {
     {"circle \"a b\"", "a name has only letters"},
     {"box g_2\nbox g grid=3x1", "the name 'g_2' is already used on line 2"},
     {"at 1s spawn box p", "the name 'p' is already used"},
-    {"emitter e rate=1\nbox e_1", "3:1: the name 'e_1' is one that the emitter 'e' gives out"},
+    {"emitter e rate=1\nbox e_1",
+     "3:1: the name 'e_1' is one that the emitter 'e' gives to its bodies"},
     {"emitter e rate=1\nbox e_1\nabsent body=e_2", "3:1: the name 'e_1' is one that"},
     {"emitter box rate=1", "write shape=box"},
     {"emitter e", "needs the key rate="},
     {"emitter e rate=1 first=4294967296", "from 1 to 4294967295"},
-    {"emitter e rate=1 count=2\nat 1s remove e_3", "its emitter stops at 2"},
+    {"emitter e rate=1 count=2\nat 1s remove e_3", "its emitter stops at number 2"},
     {"box g grid=2x2\nat 1s remove g", "'g' stands for many bodies; name one, such as g_1"},
     {"box ball\ncamera follow=bal", "no body is named 'bal'; did you mean 'ball'?"},
 
@@ -122,7 +123,7 @@ static const struct {
     {"loop bug=nosnap", "did you mean 'no-snap'?"},
     {"lane a\nlane A", "the label 'A' is already used"},
     {"lane right\nat 1s up lane=rigth", "no lane is labelled 'rigth'; did you mean 'right'?"},
-    {"steps 1s 5ms", "starts at a tick"},
+    {"steps 1s 5ms", "must start at a tick"},
     {"view plot=hash", "cannot be plotted"},
     {"view close-up=3", "close-up: '3' is not two finite numbers"},
     {"view close-up=0,1e13", "close-up: must be from -1e+12 to 1e+12"},
@@ -156,12 +157,12 @@ static const struct {
     {"expect 1s p.energy=1", "write energy without a name"},
     {"expect 1s average(p.x)=1", "the choices are min, max, range"},
     {"expect 1s max(p.x=1", "never closed"},
-    {"expect 1s p.x<=1", "there is no <= or >="},
+    {"expect 1s p.x<=1", "there is no <= or >= here"},
     {"expect 1s p.x=1 p.y=2", "an expect line of its own"},
     {"expect 1s p.x=1 witin=2", "did you mean 'within'?"},
     {"expect 1s p.x=1 from=0s", "goes only with always"},
     {"expect 1s hash=12ab", "16 hexadecimal digits"},
-    {"expect 1s hash<0123456789abcdef", "only equal or not"},
+    {"expect 1s hash<0123456789abcdef", "cannot be compared with < or >"},
     {"expect 1s max(hash)=0123456789abcdef", "has no min, max or range"},
 
     {"cirlce ball\nat 1s remove ball", "unknown keyword"},
@@ -223,7 +224,7 @@ TEST(a_flood_of_mistakes_is_cut_short) {
     assert_null(parse_bytes(text.bytes, text.length, NULL));
     assert_int_equal(last_diagnostics.errors, DIAGNOSTICS_MAX_SHOWN + 1);
     assert_string_equal(strstr(messages(), "there are more"),
-                        "there are more mistakes; mend these first\n");
+                        "there are more errors; fix the ones above first\n");
     text_free(&text);
 }
 

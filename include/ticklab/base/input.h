@@ -28,7 +28,7 @@ enum {
 
 typedef enum {
     INPUT_KEY,          /* a press, or a repeat */
-    INPUT_KEY_RELEASE,  /* `key` is then what it types without Shift */
+    INPUT_KEY_RELEASE,  /* `key` is the unshifted character */
     INPUT_ALL_RELEASED, /* releases may have been missed, as when the window loses the focus */
     INPUT_MOUSE_PRESS,
     INPUT_MOUSE_DRAG,
@@ -36,7 +36,7 @@ typedef enum {
     INPUT_WHEEL_UP,
     INPUT_WHEEL_DOWN,
     INPUT_RESIZE, /* the size changed, or the whole screen must be redrawn */
-    INPUT_RESUME, /* the process continues after a stop, whose time must not count */
+    INPUT_RESUME, /* the process was suspended, and that time must not count */
     INPUT_END,    /* a signal or a dropped connection asks the program to end now */
 } InputKind;
 

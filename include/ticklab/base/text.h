@@ -53,7 +53,7 @@ void text_vformat(Text *text, const char *format, va_list arguments) VPRINTF_LIK
 void text_add_printable(Text *text, const char *string);
 /* The same, with `escape` before each of the `special` characters. */
 void text_add_escaped(Text *text, const char *string, const char *special, char escape);
-/* Adds n + 1 for each bit n that is set, as in "1, 2 and 4". `last` separates the last two. */
+/* Lists the set bits, numbered from 1, as in "1, 2 and 4". `last` separates the last two. */
 void text_add_numbers(Text *text, unsigned bits, const char *separator, const char *last);
 /* Removes the last character, if there is one. */
 void text_erase_last(Text *text);

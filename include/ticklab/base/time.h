@@ -20,7 +20,7 @@ typedef int64_t RealTime;
 /* Sums saturate at this value, about 146 years, so they never overflow. */
 #define END_OF_TIME (INT64_C(1) << 62)
 
-/* A positive rate or factor in lowest terms. Neither term is above RATIO_TERM_MAX. */
+/* A positive rate or factor, as a reduced fraction. Neither number is above RATIO_TERM_MAX. */
 typedef struct {
     int64_t num, den;
 } Ratio;

@@ -26,7 +26,7 @@ static inline double tolerance_for(Tolerance tolerance, double size) {
                                    : fmax(0, tolerance.amount);
 }
 
-/* As it is typed: 0.01, or 2%. */
+/* Formats it as a user would type it: 0.01, or 2%. */
 static inline NumberText tolerance_text(Tolerance tolerance) {
     NumberText text;
     snprintf(text.text, sizeof text.text, "%.30s%s", number_exact(tolerance.amount).text,

@@ -5,7 +5,7 @@
 
 #include "ticklab/scene/scene.h"
 
-/* What the user says about the file. All zeros leaves everything to the file itself. */
+/* The user's options for reading the file. With all zeros, everything is detected. */
 typedef struct {
     const char *column;     /* the heading above the times */
     const char *swap_chain; /* an application, a process id or an address */

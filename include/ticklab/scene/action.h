@@ -27,9 +27,9 @@ typedef enum {
 
 enum {
     ACTION_FOR_LANES = 1,       /* a lane carries it out */
-    ACTION_CUTS_WAIT = 2,       /* it ends a step-cost wait, and a frame that is running long */
+    ACTION_CUTS_WAIT = 2,       /* it interrupts a step-cost wait or a long frame */
     ACTION_TOUCHES_FILE = 4,    /* refused in scenes, in --keys and in a kiosk */
-    ACTION_SHOWS_SELECTION = 8, /* the viewer goes to the body that a lane has selected */
+    ACTION_SHOWS_SELECTION = 8, /* the viewer then shows the lane's selected body */
 };
 
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 } ActionInfo;
 
 const ActionInfo *action_info(Action action);
-/* A rewind, an undo or a restart: it acts on all lanes, and between frames. */
+/* Whether it is a rewind, an undo or a restart. Those act on all lanes, between frames. */
 bool action_is_jump(Action action);
 bool action_is_arrow(Action action);
 /* An arrow, or `fire`: a rule can ask about it, and it can be held. */

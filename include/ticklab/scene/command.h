@@ -8,7 +8,7 @@
 #define NO_BODY_REF ((BodyRef){{0, 0}, 0})
 
 typedef struct {
-    BodyRef follow; /* no name: none */
+    BodyRef follow; /* NO_BODY_REF if it follows none */
     bool has_centre;
     Vec2 centre; /* without one, the middle of the world */
     double zoom; /* 1 fits the world */
@@ -55,7 +55,7 @@ typedef struct {
 
 typedef struct {
     int32_t variable;
-    const char *name; /* the variable's; it is only carried */
+    const char *name; /* the variable's name, for writing the command out */
     double value;
 } Assignment;
 
@@ -73,7 +73,7 @@ typedef struct {
         LinkName link_name;
         struct {
             Action action;
-            ButtonReport report; /* button */
+            ButtonReport report; /* for COMMAND_BUTTON */
         };
     };
     uint32_t line; /* of the `at` statement that it comes from; 0 for the user's */
@@ -84,7 +84,7 @@ typedef struct {
 
 /* Whether the command's word is followed by a NAME. */
 bool command_names_body(CommandKind kind);
-/* The settings that it may change, with those that an engine brings. */
+/* The settings that it may change. For `engine`, that includes all those of a preset. */
 SettingSet command_settings(const Command *command);
 /* Whether it acts on the world or its rules as a tick starts. The others act on the loop, the
  * selection or the camera, and do so at once. A `set` may do both. */
@@ -98,7 +98,8 @@ static inline bool command_presses(const Command *command, Action action) {
     return command->kind == COMMAND_PRESS && command->action == action;
 }
 
-/* Each player has five buttons: the arrows and `fire`. A set has a bit for each of each player. */
+/* Each player has five buttons: the arrows and `fire`. A ButtonSet has one bit for each button of
+ * each player. */
 enum { MAX_PLAYERS = 4, BUTTONS_A_PLAYER = 5, BUTTON_COUNT = MAX_PLAYERS * BUTTONS_A_PLAYER };
 typedef uint32_t ButtonSet;
 

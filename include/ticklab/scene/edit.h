@@ -17,7 +17,7 @@ typedef struct Editor Editor;
 Editor *editor_create(Scene *scene, size_t bytes);
 /* NULL is allowed. */
 void editor_destroy(Editor *editor);
-/* Only for what an edit does not cover, such as a link's `last_run`. */
+/* Change the result only in ways that are not edits, such as a link's `last_run`. */
 Scene *editor_scene(const Editor *editor);
 /* All changes between these two calls are one edit. An edit without changes is not kept. */
 void editor_begin(Editor *editor);
@@ -74,16 +74,18 @@ GroupSize scene_assembly_size(const Scene *scene, int32_t body);
  * command does nothing if its body is not there. */
 void edit_apply(Editor *editor, const Command *command);
 void edit_remove_link(Editor *editor, int32_t link);
-/* With every link that ends on one of them. */
+/* Also removes every link that ends on one of them. */
 void edit_remove_bodies(Editor *editor, const bool *bodies);
 /* Counts the rules, `at` lines, checks and readouts that name one of the bodies. If those are
  * deleted, saving turns the lines into comments. */
 size_t scene_lines_naming(const Scene *scene, const bool *bodies);
-/* Copies the group, and returns the copies. A preview should leave out the links' controls, whose
- * rules use memory for good. If there is no room for those, it returns NULL: revert the edit. */
+/* Copies the group, and returns the copies. A preview should leave out the links' controls (see
+ * link_write_controls), because their memory is never freed. If there is no room for them, this
+ * returns NULL, and the caller must revert the edit. */
 bool *edit_duplicate(Editor *editor, const bool *bodies, bool with_controls);
 
-/* A turn about a point, and then a shift. Places are rounded to a multiple of `grain`. */
+/* A rotation by `turn` degrees about a point, and then a shift. Positions are rounded to a multiple
+ * of `grain`. */
 typedef struct {
     Vec2 about;
     double turn;
@@ -116,7 +118,8 @@ bool edit_make_polygon(Editor *editor, const PointList *points, double grain, Bo
 /* world.c. Only EDITED_SETTINGS may differ. A camera that follows a body keeps its scale. */
 void edit_set_world(Editor *editor, const WorldDef *world);
 
-/* controls.c: adds the rules by which buttons drive or release that link, one to a line. */
+/* controls.c. A link's controls are the rules by which buttons drive its motor or release it. This
+ * adds their text, one rule to a line. */
 void link_write_controls(Text *out, const Scene *scene, int32_t link);
 
 /* properties.c. A part is a body, a link or the world, and a property is a row of its panel. */
@@ -142,8 +145,8 @@ int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]
 /* Its name, or its keyword and the names of its ends. */
 void part_write_title(Text *out, const Scene *scene, Part part);
 /* `text` is the value as in a scene file, or `off`. Reports and returns false if it is bad. It does
- * nothing to a part without that property. If the camera is to follow, it follows the first part.
- */
+ * nothing to a part without that property. The `camera` property applies only to the first of the
+ * parts. */
 bool edit_set_property(Editor *editor, const Part *parts, size_t count, const char *name,
                        const char *text, Diagnostics *diagnostics);
 /* The text of the row's next round value, up (1) or down (-1). It may be past the key's limits. */

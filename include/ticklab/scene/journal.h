@@ -38,8 +38,8 @@ typedef struct {
 } StepRun;
 
 typedef enum {
-    FRAMES_MEASURED, /* the loop's behaviour depends on their lengths */
-    FRAMES_EVEN,     /* it does not, so frames of 1/60 s stand for the real ones */
+    FRAMES_MEASURED, /* real lengths, kept because the loop's results depend on them */
+    FRAMES_EVEN,     /* frames of 1/60 s, in place of real ones that affect no result */
     FRAME_EXTERNAL,  /* one frame of an external loop */
 } FrameKind;
 
@@ -60,7 +60,7 @@ typedef enum {
 /* Rules can read values that depend on the frames, such as alpha. A replay has other frames, so
  * each such value is stored, in the order in which it was read. That list is the tape. */
 typedef struct {
-    int64_t tick; /* after this many */
+    int64_t tick; /* how many ticks had run */
     TapeKind kind;
     double value;
 } TapeItem;
@@ -110,7 +110,7 @@ typedef struct {
     count_before((array).items, (array).count, sizeof *(array).items, (tick))
 #define DROP_FIRST(array, number) \
     drop_first((array).items, &(array).count, sizeof *(array).items, (number))
-/* Keeps the item that is in force at that tick, and the later ones. */
+/* Drops all items before the last one that starts at or before `tick`. */
 #define DROP_OUTDATED(array, tick) \
     DROP_FIRST(array, (size_t)int64_max(0, (int64_t)COUNT_BEFORE(array, (tick) + 1) - 1))
 size_t count_before(const void *items, size_t count, size_t size, int64_t tick);
@@ -141,12 +141,12 @@ const StepRun *journal_step_after(const Journal *journal, int64_t tick);
 /* Whether the `undo` key can take it back: it is the user's, and changes only the world. */
 bool input_can_be_undone(const Input *input);
 
-/* Forgets what it has noted of the states after that tick, which will be run again. */
+/* Drops the hashes, checksums and states of the ticks after `tick`, which will be run again. */
 void journal_forget_states(Journal *journal, int64_t tick);
-/* Forgets only the steps from that tick on, which makes it the last. */
+/* Drops the steps after `tick`, and makes that the end_tick. Other lists stay as they are. */
 void journal_cut_steps(Journal *journal, int64_t tick);
-/* Forgets all that came after `tick`, other than the tape, which only the lane knows where to cut.
- * Of the inputs at that tick, those that can be undone go too, from the index `keep_below` on. */
+/* Drops everything after `tick` except the tape, because only the lane knows where to cut that. It
+ * also drops the inputs at `tick` that can be undone, unless their index is below `keep_below`. */
 void journal_branch(Journal *journal, int64_t tick, size_t keep_below);
 /* Forgets what only a rewind to before `tick` would need. */
 void journal_trim(Journal *journal, int64_t tick);

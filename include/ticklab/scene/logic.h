@@ -7,7 +7,7 @@
 #include "ticklab/scene/names.h"
 #include "ticklab/scene/probe.h"
 
-/* Limits on what is written. */
+/* Limits that the compiler checks. */
 enum {
     MAX_RULES = 10000, /* and functions, together */
     MAX_BLOCK_LINES = 100000,
@@ -23,12 +23,12 @@ enum {
     CODE_STACK_SIZE = (MAX_PARAMETERS + 2) * (MAX_NESTING + 2),
 };
 
-/* Limits on what runs. */
+/* Limits that the interpreter checks. */
 enum {
-    MAX_PASSES = 10000,    /* a loop must make fewer, in one call of its rule or function */
+    MAX_PASSES = 10000,    /* iterations of a loop, in one call of its rule or function */
     MAX_CALL_DEPTH = 64,   /* functions that are running at one time */
     MAX_WORK = 10000000,   /* operations, in all rules of one tick or frame */
-    MAX_EXTRA_READS = 250, /* from the tape in that time, beyond one for each operation written */
+    MAX_EXTRA_READS = 250, /* tape reads in that time, beyond one for each operation */
 };
 
 typedef enum {
@@ -50,22 +50,23 @@ typedef struct {
     uint32_t number; /* an emitter's or local's index, or the stem of a link's or crowd's name */
 } Subject;
 
-/* Subjects are numbered from the first of the last OP_FIND. */
+/* The operations of the stack machine. A subject's `index` counts from the start of the range that
+ * the last OP_FIND looked up. */
 typedef enum {
-    /* These push a value. */
+    /* These push a value on the stack. */
     OP_NUMBER,
     OP_DT,
     OP_LOAD,        /* variable `index` */
     OP_LOAD_LOCAL,  /* local `index` */
     OP_GET,         /* `quantity` of subject `index` */
     OP_MOTOR,       /* the speed of subject `index` */
-    OP_LINK_FORCE,  /* what subject `index` bore */
+    OP_LINK_FORCE,  /* the force on link subject `index` in the last tick */
     OP_LINK_TORQUE, /* likewise */
     OP_MEASURE,     /* `quantity` of the lane */
     OP_BUTTON,      /* the answer to `question` about the button that is bit `index` */
     OP_TOUCHING,    /* subjects `index` and `other` */
     OP_RANDOM,
-    /* These replace the top one. */
+    /* These replace the top value by their result. */
     OP_NEGATE,
     OP_NOT,
     OP_ABS,
@@ -79,7 +80,7 @@ typedef enum {
     OP_LOG,
     OP_SIN,
     OP_COS,
-    /* These replace two. */
+    /* These replace the top two values. */
     OP_ADD,
     OP_SUBTRACT,
     OP_MULTIPLY,
@@ -91,11 +92,11 @@ typedef enum {
     OP_ATAN2,
     OP_HYPOT,
     OP_COMPARE, /* 1 if their order is among `orders` */
-    /* These replace three. */
+    /* These replace the top three values. */
     OP_LERP,
     OP_CLAMP,
     OP_APPROACH,
-    /* This replaces four. */
+    /* This replaces the top four values. */
     OP_RAY,
     /* These may jump to operation `index`. */
     OP_AND,   /* if the top is 0; otherwise it is popped */
@@ -105,8 +106,8 @@ typedef enum {
     OP_FIND,  /* looks up the `range` of subjects, and jumps if one is missing */
     OP_JUMP,
     OP_REPORTED, /* if the lane's guest has a value of that `name`, pushes it and jumps */
-    /* These may pass a limit. */
-    OP_BEGIN_PASS, /* of loop `index`; it unsets the `range` of locals that the loop declares */
+    /* These can exceed one of the interpreter's limits. */
+    OP_BEGIN_PASS, /* starts an iteration of loop `index`, and unsets its `range` of locals */
     OP_CALL,       /* replaces the arguments of function `index` by its result */
     /* These pop a value. */
     OP_STORE,       /* into variable `index` */
@@ -182,8 +183,8 @@ typedef struct {
  * name, less one. */
 typedef struct {
     Names *variable_names, *function_names, *link_names, *crowd_names;
-    Names *motor_names; /* those of `link_names` that a link with a motor has */
-    Names *guest_names; /* that the scene uses and leaves to a guest; each with its first line */
+    Names *motor_names;         /* those of `link_names` that a link with a motor has */
+    Names *guest_names;         /* names that only a guest can define, with their first lines */
     ARRAY_OF(double) variables; /* their values at the start */
     ARRAY_OF(size_t) unsaved; /* the indices of those that a rollback does not restore, in order */
     ARRAY_OF(Rule) rules;

@@ -9,14 +9,14 @@ typedef struct Names Names;
 
 enum { NAME_MAX_BYTES = 100 };
 
-/* A name by value, for use as an argument. */
+/* A name that is returned by value, so that a call can be an argument of printf. */
 typedef struct {
     char text[NAME_MAX_BYTES + 24];
 } NameText;
 
 NameText names_text(const Names *names, BodyName name);
-/* Orders names and lanes' labels like strcmp, but whatever their letter case and their kinds of
- * space, dash and quote. */
+/* Compares names or lane labels like strcmp, but ignores letter case and the differences between
+ * kinds of space, dash and quote. */
 int names_compare(const char *a, const char *b);
 /* Takes the next free name of the form circle_1, circle_2, ... for a body made while running. */
 BodyName names_add_unnamed(Names *names, ShapeKind shape);

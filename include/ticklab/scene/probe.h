@@ -22,11 +22,11 @@ typedef enum {
     QUANTITY_DRAWN_ANGLE,
     QUANTITY_DRAWN_SPEED, /* drawn distance from the frame before, over the frame's real length */
     QUANTITY_DRAWN_SPIN,  /* likewise for the drawn angle, the shorter way round */
-    QUANTITY_SCREEN_X,    /* drawn place less the camera's */
+    QUANTITY_SCREEN_X,    /* the drawn position minus the camera's */
     QUANTITY_SCREEN_Y,
     /* Of the lane, after a tick. */
     QUANTITY_ENERGY,
-    QUANTITY_ENERGY_RATIO, /* over the energy at the start */
+    QUANTITY_ENERGY_RATIO, /* divided by the energy at the start */
     QUANTITY_KINETIC,
     QUANTITY_MOMENTUM_X,
     QUANTITY_MOMENTUM_Y,
@@ -49,7 +49,7 @@ typedef enum {
     QUANTITY_CAP_HITS,
     QUANTITY_DROPPED,
     QUANTITY_TIMESCALE,
-    QUANTITY_PACE, /* game time over real time, since the start */
+    QUANTITY_PACE, /* game time divided by real time, since the start */
     QUANTITY_STALLS,
     QUANTITY_ROLLBACKS,
     QUANTITY_ROLLBACK_DEPTH,
@@ -86,7 +86,7 @@ typedef enum { SUMMARY_NONE, SUMMARY_MIN, SUMMARY_MAX, SUMMARY_RANGE } ProbeSumm
 
 typedef struct Code Code;
 
-/* A probe says what to measure: a quantity, whose body it is of, and any summary of it. */
+/* A probe says what to measure: a quantity, its body if it has one, and an optional summary. */
 typedef struct {
     Quantity quantity;
     ProbeSummary summary;

@@ -73,7 +73,7 @@ static inline bool check_is_renewable(const Check *check) {
            check->when.kind != WHEN_ALWAYS;
 }
 
-/* Whether it holds only if there has been a desync. */
+/* Whether the check can pass only after a desync. */
 static inline bool check_asks_for_desync(const Check *check) {
     return check->probe.quantity == QUANTITY_DESYNC_TICK ||
            (check->probe.quantity == QUANTITY_DESYNCED && check->relation != RELATION_LESS &&
@@ -85,7 +85,8 @@ typedef struct {
     When when;
     const char *text; /* leading spaces are kept: such a line is code and is not wrapped */
     bool is_reveal;   /* in a lesson that is watched, it and the notes after it wait for a key */
-    const Code *condition; /* or NULL. While it is not 0, the note replaces those without one */
+    /* From `if=`, or NULL. While it is true, this note replaces those that have no condition. */
+    const Code *condition;
 } Note;
 
 /* readout "label" WHAT [true=VALUE | reference=VALUE] [unit="m"] [decimals=2] [from=TIME]
@@ -95,7 +96,7 @@ typedef struct {
     const char *key; /* the label, with a number if an earlier readout has the same */
     Probe probe;
     bool has_truth;
-    bool is_reference; /* `truth` is only what the right loop gives, with its own error */
+    bool is_reference; /* `truth` is the right loop's result, and not an exact value */
     double truth;
     const char *unit; /* NULL: the quantity's own */
     int decimals;
@@ -127,7 +128,6 @@ typedef enum {
     INSTRUMENT_INSPECT,
     INSTRUMENT_LAG,
     INSTRUMENT_LOADS,
-    INSTRUMENT_COUNT
 } Instrument;
 
 /* The `view` statement: how a viewer shows the scene at first. */
@@ -141,7 +141,7 @@ typedef struct {
     bool has_close_up;
     Vec2 close_up; /* shown enlarged once the run has begun. Unlike the camera, it is in no log */
     bool has_finish_x, has_finish_y;
-    Vec2 finish; /* where an upright and a level finish line are drawn */
+    Vec2 finish; /* the x of a vertical finish line, and the y of a horizontal one */
 } ViewDef;
 
 /* An `intro` line: text for a step of a lesson that comes before its question. */
@@ -174,9 +174,9 @@ typedef struct {
 typedef struct {
     bool is_given;
     int64_t tick;
-    RealTime real;  /* what the scene's real time is then */
-    int64_t frames; /* its count of frames */
-    When owed;      /* and the game time in its accumulator */
+    RealTime real;  /* the real time at that tick */
+    int64_t frames; /* the number of frames so far */
+    When owed;      /* the game time in the loop's accumulator */
 } Resume;
 
 typedef struct {
@@ -205,7 +205,7 @@ typedef struct {
     uint32_t line;
     SubjectKind kind;
     uint32_t number;  /* a body's stem, or as in a Subject */
-    bool makes_parts; /* the line is a link or a chain */
+    bool makes_parts; /* the line defines a link or a chain */
     bool must_stay;   /* it starts a block or a function, which cannot be turned into a comment */
     const char *key;  /* the key with the name, if the line still works without it; or NULL */
 } Mention;
@@ -274,7 +274,7 @@ typedef struct {
 /* Returns NULL after reporting each mistake. `extras` may be NULL. */
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics);
 void scene_destroy(Scene *scene);
-/* Copies the text that it was read from, in which its edits or new hashes will be saved. */
+/* Keeps a copy of the scene's text, so that edits or new hashes can be saved in it later. */
 void scene_keep_source(Scene *scene, const Source *source);
 /* What comes before the code of a rule that runs in each tick. */
 #define TICK_RULE "each tick: "
@@ -296,7 +296,8 @@ Settings scene_lane_settings(const Scene *scene, int lane);
 /* The lanes that play one match with this one, itself included: bit n stands for lane n. It is 0 if
  * the lane's `net` is off. `settings` has those of each lane. */
 unsigned lanes_in_match(const Settings *settings, int lane_count, int lane);
-/* An `at` line that rules out a rollback match in that lane with that loop, or NULL. */
+/* Returns an `at` line of that lane which a rollback could move to another tick, or NULL. Such a
+ * scene cannot be played with rollback. */
 const Cue *scene_cue_moved_by_rollback(const Scene *scene, const LoopDef *loop, int lane);
 bool scene_variable_is_unsaved(const Scene *scene, size_t index);
 /* Adds a copy of the scene's only lane. Its cues, rules and checks then apply to both. */

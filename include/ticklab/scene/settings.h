@@ -109,7 +109,7 @@ Settings settings_default(void);
 /* If the changes name an engine, its preset is applied too. */
 void settings_apply(Settings *settings, const SettingChanges *changes);
 SettingSet settings_differing(const Settings *a, const Settings *b);
-/* The fewest changes that make `from` into `to`. */
+/* The fewest changes that turn `from` into `to`. */
 SettingChanges settings_changes(const Settings *from, const Settings *to);
 
 /* Reads one value, as an option gives it, and adds it to `changes`; a later value replaces an

@@ -21,22 +21,24 @@ void scene_write_command(Text *out, const Names *names, const Command *command);
 /* What follows `expect`, without `lane=`. */
 void scene_write_check(Text *out, const Names *names, const Check *check);
 
-/* Each returns an array by stem, to be released with free(). They say whether the scene ever makes
- * that body or link, and whether none of that crowd's bodies is `defined`. */
+/* Each returns an array that is indexed by stem, and must be released with free(). The first two
+ * say whether the scene ever makes that body or link. The third says whether a crowd has no body
+ * among the `defined`. */
 bool *defined_stems(const Scene *scene);
 bool *defined_links(const Scene *scene, bool with_motor);
 bool *empty_crowds(const Scene *scene, const bool *defined);
 /* A rule may still name an empty crowd, so this declares the name as an emitter of nothing. */
 void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd);
 
-/* Declares a body's stem, or the number of a link's name, that a rule needs. */
+/* Writes the `absent` statement for a body or link that a rule names and the scene never makes.
+ * `number` is the stem of its name. */
 void write_absent(Text *out, const Scene *scene, SubjectKind kind, uint32_t number);
 
 /* `is_bracketed` says that the caller puts brackets around it. */
 void write_formula(Text *out, const char *text, bool is_bracketed);
 void write_quoted(Text *out, const char *text);
 void write_point_key(Text *out, const char *key, Vec2 value);
-/* These write nothing for the `usual` number, for no time and for no body. */
+/* These write nothing if the number equals `usual`, or if there is no time or no body. */
 void write_number_key(Text *out, const char *key, double value, double usual);
 void write_when_key(Text *out, const char *key, When when);
 void write_body_key(Text *out, const char *key, const Names *names, BodyRef body);

@@ -21,8 +21,8 @@ typedef struct {
     const char *name; /* one more heading, or NULL */
 } CsvWanted;
 
-/* A table that is being read, one row at a time. The caller may use the last five members, and may
- * go back to an earlier row by restoring `lines.next`. */
+/* A table that is being read, one row at a time. The caller may use the members from `header_line`
+ * on, and may go back to an earlier row by restoring `lines.next`. */
 typedef struct {
     Lines lines;
     CsvWanted wanted;
@@ -33,7 +33,7 @@ typedef struct {
     CsvRow header, row;
     uint32_t header_line; /* 0 if there is no header */
     uint32_t row_line;
-    uint32_t comment_line; /* of the last comment that was passed over, or 0 */
+    uint32_t comment_line; /* the line of the last comment that was skipped, or 0 */
     bool rows_may_grow;    /* a row may have more cells than the header */
     bool failed;           /* a mistake has been reported */
 } Csv;
@@ -58,14 +58,15 @@ bool csv_next_row(Csv *csv);
 bool csv_row_is_cut_off(const Csv *csv);
 /* The number of cells in the present row. */
 int csv_cell_count(const Csv *csv);
-/* In plain characters, without quotes and the spaces around it; "" if there is no such cell. */
+/* A cell of the present row, in plain characters (see spelling.h), without its quotes and the
+ * spaces around it; "" if there is no such cell. */
 const char *csv_text(const Csv *csv, int column);
 /* Reports at the present row, sets `failed` and returns false. */
 bool csv_error(Csv *csv, const char *format, ...) PRINTF_LIKE(2);
 
 /* These report and return false if the cell holds no such value. */
 bool csv_number(Csv *csv, int column, double *out);
-/* The same, without the time that it takes to convert the number. */
+/* Only checks that the cell holds a number, which is faster than converting it. */
 bool csv_check_number(Csv *csv, int column);
 /* A whole number from 0 to 2^53. */
 bool csv_count(Csv *csv, int column, int64_t *out);
@@ -73,7 +74,7 @@ bool csv_count(Csv *csv, int column, int64_t *out);
  * of `unit` nanoseconds. A duration that is too long gives END_OF_TIME. */
 bool csv_duration(Csv *csv, int column, int64_t unit, Span *out);
 
-/* For writing: adds a cell that stays text in a spreadsheet. */
+/* For writing: adds a cell, escaped so that a spreadsheet will not run it as a formula. */
 void csv_add_text(Text *line, const char *text);
 
 #endif

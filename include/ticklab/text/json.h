@@ -5,11 +5,12 @@
 #include "ticklab/base/text.h"
 
 void json_add_quoted(Text *out, const char *value);
-/* A member, and a comma after it. A NULL string, and a number that is not finite, is null. */
+/* Each adds a member and a comma. A NULL string, or a number that is not finite, is written as
+ * null. */
 void json_add_string(Text *out, const char *name, const char *value);
 void json_add_number(Text *out, const char *name, double value);
 void json_add_count(Text *out, const char *name, int64_t value);
-/* Closes an object that has such members. */
+/* Replaces the last member's comma with the closing brace. */
 void json_end_object(Text *out);
 
 #endif

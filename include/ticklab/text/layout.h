@@ -5,7 +5,7 @@
 #include "ticklab/base/text.h"
 
 /* Add a table's rows twice: first with `out` NULL to measure the columns, and then to write them.
- * All zeros is the start. */
+ * Start with all zeros. */
 typedef struct {
     Text *out;
     ARRAY_OF(int) widths;

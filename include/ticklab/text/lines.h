@@ -19,14 +19,14 @@ typedef struct {
 typedef enum {
     LINE_READ,
     LINE_TOO_LONG, /* longer than `longest`. It is skipped, but in a stream perhaps only in part */
-    LINE_BINARY,   /* it holds a zero, which no text does */
+    LINE_BINARY,   /* it contains a NUL byte, so the file is not text */
     LINE_LOST,     /* the stream cannot be read any further */
-    LINE_NONE,     /* the file is over */
+    LINE_NONE,     /* the end of the file */
 } LineStatus;
 
 typedef struct {
     size_t offset;
-    uint32_t number; /* of the line before it, from 1 */
+    uint32_t number; /* of the line that ends there, from 1 */
 } LinePosition;
 
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     size_t window_offset;
     const char *ending;        /* of the last line that was read: "\r\n", or else "\n" */
     size_t longest;            /* in bytes: MAX_LINE_BYTES, unless the caller changes it */
-    const char *wide_encoding; /* iconv's name for the UTF-16 that it was in, or NULL */
+    const char *wide_encoding; /* iconv's name for the encoding if it is UTF-16, or NULL */
 } Lines;
 
 Lines lines_open(Source source);
@@ -44,8 +44,10 @@ void lines_close(Lines *lines);
 /* Replaces `line` with the next one, without its ending. */
 LineStatus lines_next(Lines *lines, Text *line);
 
-#define NARROW_ENCODING "WINDOWS-1252" /* of a line that is not UTF-8 */
-/* Converts UTF-8 to that encoding and adds it. If the encoding lacks a character, this stops there
+/* The encoding that is assumed for a line that is not valid UTF-8. */
+#define NARROW_ENCODING "WINDOWS-1252"
+
+/* Converts UTF-8 to `encoding` and adds it. If the encoding lacks a character, this stops there
  * and returns false. */
 bool lines_encode(Text *out, const char *encoding, const Text *utf8);
 

@@ -39,7 +39,7 @@ static inline const char *skip_spaces(const char *text) {
     return text;
 }
 
-/* The line above and below what has been copied from a Markdown page. */
+/* Whether the line starts with ```, as it may in text copied from a Markdown page. */
 static inline bool is_code_fence(const char *line) {
     return line[0] == '`' && line[1] == '`' && line[2] == '`';
 }

@@ -1,5 +1,6 @@
-/* The editor writes a control as a user would, and knows it again by its text. So a saved scene has
- * nothing but plain rules. */
+/* Finds and changes the rules by which buttons drive or release links. The editor writes such a
+ * rule as a user would, and later recognises it by its text. So a saved scene has only ordinary
+ * rules. */
 #include "controls.h"
 
 #include <string.h>
@@ -36,7 +37,7 @@ static void add_release(Text *out, const char *link, ReleaseKey key) {
     text_format(out, "if pressed(%s): remove %s", word_for(RELEASE_WORDS, (int)key), link);
 }
 
-/* Finding them. */
+/* Finding a scene's controls. */
 
 /* Whether `code` is that text, with at most a comment after it. It clears the text. */
 static bool reads_as(const char *code, Text *text) {
@@ -87,9 +88,9 @@ typedef struct {
 
 struct ControlIndex {
     ARRAY_OF(NameUse) names;
-    bool *is_taken;                  /* by name, when the index was opened */
+    bool *is_taken;                  /* by link name: whether a link had it at first */
     uint32_t last_drive, last_latch; /* the numbers in the names that were last tried */
-    Logic *with_gaps; /* not NULL if removed rules wait there, with NULL as their text */
+    Logic *with_gaps; /* set once a rule is removed; its text is NULL until controls_close */
 };
 
 static void index_rule(ControlIndex *index, const Logic *logic, size_t place) {
@@ -155,16 +156,16 @@ void link_write_controls(Text *out, const Scene *scene, int32_t link) {
     const Controls controls = controls_of(index, def);
     const Rule *const rules = scene->logic.rules.items;
     if (controls.drive != DRIVE_OFF) {
-        text_format(out, TICK_RULE "%s", rules[*ARRAY_LAST(use->drives)].code.text);
+        text_format(out, TICK_RULE "%s", rules[use->drives.items[use->drives.count - 1]].code.text);
     }
     if (controls.release != RELEASE_OFF) {
         text_format(out, "%s" TICK_RULE "%s", out->length > 0 ? "\n" : "",
-                    rules[*ARRAY_LAST(use->releases)].code.text);
+                    rules[use->releases.items[use->releases.count - 1]].code.text);
     }
     controls_close(index);
 }
 
-/* Changing them. */
+/* Changing a scene's controls. */
 
 int32_t controls_count_motor(ControlIndex *index, const LinkDef *link, bool will_have_motor) {
     NameUse *const use = &index->names.items[link->name.number];
@@ -219,13 +220,13 @@ static bool is_editors_name(const Editor *editor, uint32_t number) {
     return number > editor->own_link_names;
 }
 
-/* The next of drive_1, drive_2 and so on that nothing has. In `remove`, a body of that name would
- * hide the link. */
+/* Returns the next unused name of the form drive_1 or latch_1. It avoids the names of bodies too,
+ * since `remove` would find the body and not the link. */
 static LinkName free_link_name(ControlIndex *index, const Editor *editor, bool is_drive) {
     const Scene *const scene = editor->scene;
     uint32_t *const count = is_drive ? &index->last_drive : &index->last_latch;
     Text stem = {0};
-    /* An emitter of that name would have every number. */
+    /* An emitter called drive would own all the names drive_1, drive_2 and so on. */
     for (text_add(&stem, is_drive ? "drive" : "latch"); names_find(scene->names, stem.bytes);) {
         text_add(&stem, "_link");
     }
@@ -261,7 +262,7 @@ const char *controls_set(ControlIndex *index, Editor *editor, LinkDef *link, Con
     const bool keeps_rule = controls.drive != DRIVE_OFF || controls.release != RELEASE_OFF;
     if ((adds_rule && scene->logic.rules.count + scene->logic.functions.count + 2 > MAX_RULES) ||
         (keeps_rule && !editor_may_keep(editor, CONTROL_BYTES))) {
-        return "there is no room for more rules";
+        return "the scene has reached its limit on rules";
     }
     if (link->name.number == 0) {
         link->name = free_link_name(index, editor, controls.drive != DRIVE_OFF);

@@ -91,7 +91,7 @@ static Backup make_backup(const Editor *editor) {
 static void restore(Editor *editor, Backup backup) {
     Scene *const scene = editor->scene;
     ARRAY_ASSIGN(scene->bodies, backup.bodies.items, backup.bodies.count);
-    /* What the last run measured is no part of an edit. */
+    /* The loads that the last run measured are not undone. */
     for (size_t i = 0; i < backup.links.count && backup.links.count == scene->links.count; i++) {
         backup.links.items[i].last_run = scene->links.items[i].last_run;
     }

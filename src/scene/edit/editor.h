@@ -29,7 +29,7 @@ struct Editor {
     Backups undo, redo; /* stacks */
     uint64_t version, last_version;
     ARRAY_OF(BodyName) names[SHAPE_KINDS]; /* the names it has made, to use again when free */
-    uint32_t own_link_names;               /* how many the text has; later ones are the editor's */
+    uint32_t own_link_names;               /* link names in the text; the editor made any others */
 };
 
 static inline void editor_note_change(Editor *editor) {
@@ -51,9 +51,7 @@ void body_round_place(BodyDef *body, double grain);
 /* world.c: `body` is an index, or -1 to follow none. */
 void edit_follow(Editor *editor, int32_t body);
 
-/* line.c */
-
-/* Each `line` must hold a statement without mistakes. */
+/* line.c. Each `line` must hold a statement without mistakes. */
 
 bool line_starts_with(const char *line, const char *keyword);
 bool line_has_key(const char *line, const char *key);

@@ -29,8 +29,8 @@ int32_t scene_body_index(const Scene *scene, BodyRef body) {
     return -1;
 }
 
-/* By body: whether it is linked to that one, by welds alone or else by any links. Release it with
- * free(). */
+/* Returns, for each body, whether it is connected to `body`: through welds if `by_welds`, and
+ * otherwise through any links. Release it with free(). */
 static bool *linked_bodies(const Scene *scene, int32_t body, bool by_welds) {
     const int32_t count = (int32_t)scene->bodies.count;
     int32_t *const parents = sets_create(count);
@@ -226,10 +226,10 @@ bool *edit_duplicate(Editor *editor, const bool *bodies, bool with_controls) {
     return is_copy;
 }
 
-/* Moving and turning what is there. */
+/* Moving and turning bodies. */
 
 #define ANGLE_GRAIN 0.001
-enum { LIFTS_A_RADIUS = 20 };
+enum { LIFTS_PER_RADIUS = 20 };
 
 static Vec2 exact_motion_of(const Motion *motion, Vec2 point) {
     const Pose frame = {vec_add(motion->about, motion->shift), motion->turn};
@@ -320,7 +320,7 @@ static double lift_out_of_ground(const Scene *scene, const BodyDef *circle, cons
         if (depth < grain) {
             return tried;
         }
-        tried += max_of(depth, radius / LIFTS_A_RADIUS);
+        tried += max_of(depth, radius / LIFTS_PER_RADIUS);
     }
     return lift;
 }

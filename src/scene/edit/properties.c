@@ -7,7 +7,7 @@
 #include "ticklab/text/spelling.h"
 
 /* A hinge's steps, in degrees, are this many times the table's, which are in metres. */
-#define DEGREES_FOR_A_METRE 15.0
+#define DEGREES_PER_METRE 15.0
 /* The first step from `off` gives this torque or force. */
 #define FIRST_EFFORT 100.0
 #define SERIES_START 0.01
@@ -29,7 +29,7 @@ static bool has_motor(const void *draft) {
     return ((const Draft *)draft)->link.has_motor;
 }
 
-/* The rows that are no keys of the part's own statement. */
+/* The panel's extra rows, which are not keys of the part's own statement. */
 static const Key OF_BODY[] = {
     {KEY("camera", field_choice, Draft, is_followed), .panel_row = 9,
      .words = (const Word[]){{"off", false}, {"follows", true}, {0}}},
@@ -56,7 +56,7 @@ static const Key OF_WORLD[] = {
 /* A key of one part. */
 typedef struct {
     const Key *key;
-    char *def; /* its Draft */
+    char *def; /* the bytes of its Draft */
     double step, implied;
 } PropertyEntry;
 
@@ -92,7 +92,7 @@ static void add_rows_at(Sheet *sheet, Part part, const KeyTable *table, KeySet r
             (!key->matters || key->matters(&sheet->draft))) {
             sheet->entries[sheet->count++] =
                 (PropertyEntry){key, (char *)&sheet->draft,
-                                key->step * (is_hinge ? DEGREES_FOR_A_METRE : 1), part.implied};
+                                key->step * (is_hinge ? DEGREES_PER_METRE : 1), part.implied};
         }
     }
 }
@@ -212,7 +212,7 @@ static bool read_value(Editor *editor, const PropertyEntry *entry, const char *t
     if (good && entry->key->read == field_group) {
         const char **const group = value_of(entry);
         good = editor_may_keep(editor, NAME_MAX_BYTES) ||
-               value_error(&context, "there is no room for more names");
+               value_error(&context, "the editor has reached its memory limit for names");
         *group = good ? scene_group(editor->scene, *group) : NULL;
     }
     arena_free(&arena);
@@ -237,7 +237,8 @@ static bool store_link(Editor *editor, ControlIndex *index, LinkDef *link, const
     const LinkDef old = *link;
     *link = draft->link;
     link->name = old.name;
-    /* The draft shows the rule's speed, which must not replace the link's own for no reason. */
+    /* The draft has the speed from the link's rule. Keep the link's own `motor=` unless the user
+     * changed the speed or the keys. */
     if (!changes_drive && draft->link.motor_speed == before->link.motor_speed) {
         link->motor_speed = old.motor_speed;
     }
@@ -273,16 +274,16 @@ static bool set_property(Editor *editor, const ControlIndex *old_controls, Contr
     if (!entry) {
         return true;
     }
-    Draft before;
-    memcpy(&before, &sheet.draft, sizeof before);
+    const Draft before = sheet.draft;
     if (entry->key->none && (spelling_is(text, entry->key->none) || spelling_is(text, "off"))) {
         unset(entry);
     } else if (!read_value(editor, entry, text, diagnostics)) {
         return false;
     }
-    const char *const old = (const char *)&before;
-    return memcmp(entry->def, old, sizeof before) == 0 ||
-           store(editor, index, part, &sheet.draft, &before, diagnostics);
+    const bool is_same =
+        key_values_equal(entry->key, value_of(entry), key_value(entry->key, &before)) &&
+        is_unset(entry) == key_is_unset(entry->key, &before);
+    return is_same || store(editor, index, part, &sheet.draft, &before, diagnostics);
 }
 
 bool edit_set_property(Editor *editor, const Part *parts, size_t count, const char *name,

@@ -19,7 +19,8 @@ bool *deleted_bodies(const Editor *editor) {
     return is_deleted;
 }
 
-/* A block stays as it is, and `absent` declares the name for it. */
+/* A rule of several lines, or a function, is kept. An `absent` line then declares the missing name.
+ */
 static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *is_gone,
                              Document *document) {
     const Names *const names = kind == SUBJECT_BODY ? scene->names : scene->logic.link_names;
@@ -55,7 +56,8 @@ static void flag_name(bool *flags, const LinkDef *link, SubjectKind kind) {
     flags[link->name.number] |= kind == SUBJECT_LINK || link->has_motor;
 }
 
-/* A name is deleted with its last link or motor. A link on an `at` line goes with either body. */
+/* A name is deleted with its last link or motor. A link on an `at` line is lost when either of its
+ * bodies is deleted. */
 static bool *deleted_links(const Editor *editor, const bool *is_deleted, SubjectKind kind) {
     const Scene *const scene = editor->scene;
     bool *const is_gone = names_flags(scene->logic.link_names);

@@ -6,8 +6,9 @@
 #include "ticklab/base/trig.h"
 #include "ticklab/text/spelling.h"
 
-/* How often PHASE_PLACES may run, which keeps loading linear. */
-enum { MAX_PLACING_ROUNDS = 16 };
+/* PHASE_PLACES runs in rounds. Scatters wait until the chains have had one round in each direction,
+ * so that they keep clear of those. The limit on rounds keeps loading linear. */
+enum { SCATTER_ROUND = 3, MAX_PLACING_ROUNDS = 18 };
 
 /* The statements circle, box, polygon, segment and particle. */
 
@@ -87,7 +88,8 @@ static bool keys_agree(const Reader *reader, KeySet given) {
                          "give only one of grid, pyramid and scatter");
 }
 
-/* Bodies touch, or if they are linked have a body's width between them. Particles are 1 m apart. */
+/* By default bodies touch, but linked ones have a body's width between them. Particles are 1 m
+ * apart. */
 static Vec2 default_spacing(const Formation *formation) {
     const Vec2 size = vec_scale(body_half_extent(&formation->body), formation->is_linked ? 4 : 2);
     Vec2 spacing = {size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1};
@@ -176,7 +178,11 @@ static void lay_out(Reader *reader, const Group *group) {
 }
 
 static void place_scatter(Reader *reader) {
-    lay_out(reader, reader->line->data);
+    if (reader->round < SCATTER_ROUND) {
+        reader_defer(reader, PHASE_PLACES, place_scatter, NULL, 0);
+    } else {
+        lay_out(reader, reader->line->data);
+    }
 }
 
 static void add_grid_links(Reader *reader) {
@@ -250,7 +256,8 @@ static const Item *take_name(Reader *reader) {
     const Item *const name = reader_take_name(reader, NAME_EMITTER);
     if (name && word_find(SHAPE_WORDS, name->value)) {
         const ValueContext context = reader_item_context(reader, name);
-        value_error(&context, "'%s' cannot be its name; write shape=%s", name->value, name->value);
+        value_error(&context, "'%s' is a shape, and cannot be an emitter's name; write shape=%s",
+                    name->value, name->value);
     }
     return name;
 }
@@ -401,8 +408,9 @@ static bool find_end(Reader *reader, const char *key, const char *text, LinkEnd 
     return !reader_is_failed_word(reader, names_text(reader->scene->names, body->name).text) &&
            reader->round == MAX_PLACING_ROUNDS &&
            value_error(&context,
-                       "'%.60s' has no place yet; chains cannot hang from each other in a ring, "
-                       "and a long row of them must be written in order",
+                       "the position of '%.60s' is not known yet; chains cannot hang from each "
+                       "other in a ring, and a long series of chains that hang from each other "
+                       "must be written in order",
                        text);
 }
 
@@ -424,9 +432,10 @@ static void place_chain(Reader *reader) {
     const double farthest =
         max_of(vec_length(chain->start), vec_length(chain->finish)) + 4 * fabs(chain->sag);
     if (interval < max_of(1e-6, 1e-12 * farthest)) {
-        reader_error(reader, "to", "the ends are too close for so many bodies");
+        reader_error(reader, "to", "the ends are too close together for that many bodies");
     } else if (2 * farthest > BLOW_UP_SIZE) {
-        reader_error(reader, NULL, "it reaches too far: past %g from 0,0", BLOW_UP_SIZE / 2);
+        reader_error(reader, NULL, "it reaches too far: it must stay within %g of 0,0",
+                     BLOW_UP_SIZE / 2);
     } else {
         obstacles_add(&reader->obstacles, chain->first, (size_t)chain->count);
         reader_defer(reader, PHASE_REST, add_chain_links, NULL, 0);

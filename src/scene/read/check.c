@@ -1,12 +1,10 @@
 /* Reads the statements that test a scene: `expect`, `sweep` and `agree`. It also reads the probes
  * that `expect` shares with `readout` and `view`. A probe is a quantity, a variable or an
  * expression, perhaps inside min(), max() or range(). */
-#include <stdlib.h>
 #include <string.h>
 
 #include "reader.h"
 #include "scene/rules/compiler.h"
-#include "ticklab/text/spelling.h"
 
 /* Reads a quantity of a body if `variables` is NULL, and otherwise one of the whole lane. */
 static bool read_quantity(const ValueContext *context, const char *text, const Names *variables,
@@ -18,8 +16,8 @@ static bool read_quantity(const ValueContext *context, const char *text, const N
     const QuantityInfo *const info = quantity_info(*out);
     return info->of_body == !variables ||
            value_error(context,
-                       variables ? "%s is a body's; write NAME.%s"
-                                 : "%s is the whole world's; write %s without a name",
+                       variables ? "%s belongs to a body; write NAME.%s"
+                                 : "%s belongs to the whole world; write %s without a name",
                        info->name, info->name);
 }
 
@@ -97,8 +95,9 @@ static bool read_summary(Reader *reader, ValueContext context, char *text, Probe
             advice_list(&advice, word->word);
         }
         return value_error(
-            &context, "'%.60s' is no summary; %s", text,
-            advice_text(&advice, "an expression needs brackets, and the choices are"));
+            &context, "'%.60s' is not min(), max() or range() of a quantity; %s", text,
+            advice_text(&advice,
+                        "put any other expression in brackets; without them, the choices are"));
     }
     out->summary = (ProbeSummary)summary->value;
     char *const inner = trimmed(bracket + 1, last);
@@ -134,7 +133,7 @@ const KeyTable CHECK_KEYS = {CHECK, COUNT_OF(CHECK)};
 
 static void read_hash(const ValueContext *context, const char *text, Check *check) {
     if (check->relation != RELATION_EQUAL) {
-        value_error(context, "a hash is only equal or not; write hash=");
+        value_error(context, "a hash cannot be compared with < or >; write hash=");
     } else {
         value_hexadecimal(context, text, HASH_DIGITS, &check->hash);
     }

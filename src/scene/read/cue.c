@@ -78,11 +78,12 @@ static bool read_press(Reader *reader, const Item *name, Command *command) {
     }
     const Action action = command->action;
     if (action_is_second_button(action)) {
-        return value_error(&context, "a scene writes that as: %s player=2",
+        return value_error(&context, "in a scene, write that as: %s player=2",
                            action_info(first_button_of(action))->name);
     }
     return (action != ACTION_BUILD && action != ACTION_REDO && action != ACTION_NETCODE) ||
-           value_error(&context, "a scene cannot edit itself; --keys can press that");
+           value_error(&context,
+                       "a scene cannot edit itself, so it cannot use this action; --keys can");
 }
 
 static bool take_button(Reader *reader, Command *command) {
@@ -128,10 +129,11 @@ static bool report_unknown(const Reader *reader, const Item *action) {
         advice_offer(&advice, action_info(press)->name);
     }
     const ValueContext context = reader_item_context(reader, action);
-    return value_error(&context, "unknown action '%.60s'; %s", action->value,
-                       word_find(SHAPE_WORDS, action->value)
-                           ? "write spawn before a body"
-                           : advice_text(&advice, "there are the keys' names, such as pause, and"));
+    return value_error(
+        &context, "unknown action '%.60s'; %s", action->value,
+        word_find(SHAPE_WORDS, action->value)
+            ? "write spawn before a body"
+            : advice_text(&advice, "use the action of a key, such as pause, or one of"));
 }
 
 /* Reads the rest of an `at` statement, other than a spawn, a set or a hold. */
@@ -198,9 +200,9 @@ static bool check_repeats(const Reader *reader, const CueKeys *keys) {
     const When every = keys->every;
     if ((every.kind == WHEN_TICK) != (keys->when.kind == WHEN_TICK) ||
         (every.kind == WHEN_REAL && keys->when.kind != WHEN_REAL)) {
-        return reader_error(
-            reader, "every",
-            "must count as the time does, as in: at 0t every=5t, or at 0s every=1s");
+        return reader_error(reader, "every",
+                            "must count as the time does: both in ticks or both in seconds, as in: "
+                            "at 0t every=5t, or at 0s every=1s");
     }
     if (every.tick == 0 && !span_is_positive(every.time)) {
         return reader_error(reader, "every", "must be above 0");
@@ -261,7 +263,7 @@ static SettingSet hidden_by_variables(const Reader *reader) {
     return hidden;
 }
 
-/* Any other setting comes before a variable of the same name, which then needs its prefix. */
+/* For any other name, a setting hides a variable, which must then be written as var.NAME. */
 static void read_set(Reader *reader, const CueKeys *keys) {
     Command set = {.kind = COMMAND_SET};
     set.set.given = reader_take_keys(
@@ -279,7 +281,8 @@ static void read_set(Reader *reader, const CueKeys *keys) {
             add_repeats(reader, keys, &(Command){COMMAND_ASSIGN, .assignment = assignment});
             item->taken = sets_any = true;
         } else if (item->key && *item->key && strchr("+-*/", item->key[strlen(item->key) - 1])) {
-            reader_error(reader, item->key, "set gives a number; only a rule can add or multiply");
+            reader_error(reader, item->key,
+                         "set assigns a number; only a rule can add or multiply");
             item->taken = true;
         } else if (item->key && !item->taken &&
                    key_find(&SETTING_KEYS, NET_SETTINGS, item->key) >= 0) {
@@ -304,7 +307,8 @@ static bool convert_length(const Reader *reader, WhenKind kind, int lane, When *
     const LoopDef loop = scene_lane_settings(reader->scene, lane).loop;
     if (loop.step != STEP_FIXED || kind == WHEN_REAL) {
         return reader_error(reader, "for",
-                            "must count as the time does, as in: at 0t for=5t, or at 0s for=1s");
+                            "must count as the time does: both in ticks or both in seconds, as in: "
+                            "at 0t for=5t, or at 0s for=1s");
     }
     const Span dt = span_period(loop.hz);
     const int64_t whole = span_count(length->time, dt);
@@ -315,7 +319,8 @@ static bool convert_length(const Reader *reader, WhenKind kind, int lane, When *
     return true;
 }
 
-/* Each turn is let go before the next begins, so that holds which meet are separate presses. */
+/* Each repeat's release is added before the next one's press, so that two holds in a row count as
+ * separate presses. */
 static void add_holds(Reader *reader, const CueKeys *keys, When length, Command hold) {
     CueKeys ends = *keys;
     ends.when.tick += length.tick;

@@ -108,7 +108,7 @@ static const char *read_lesson_text(Reader *reader, int *lane) {
     const Item *const item = reader_take_word(reader, "a text in quotes");
     *lane = reader_take_lane(reader);
     if (item && !scene_is_lesson(reader->scene)) {
-        reader_error(reader, NULL, "is a part of a lesson; add a line such as: lesson 1");
+        reader_error(reader, NULL, "is only allowed in a lesson; add a line such as: lesson 1");
         return NULL;
     }
     return item && reader_finish(reader) && *lane != LANE_GONE
@@ -134,7 +134,9 @@ void read_try(Reader *reader) {
         has_answer = has_answer || reader->scene->notes.items[i].is_reveal;
     }
     if (trial->text && !has_answer) {
-        reader_error(reader, NULL, "is offered at the end of a lesson's answer; add a reveal line");
+        reader_error(
+            reader, NULL,
+            "is shown after a lesson's answer, and this scene has none; add a reveal line");
     } else if (trial->text && trial->changes.given == 0) {
         reader_error(reader, NULL, "needs a setting to change, as in: try \"Tick faster.\" hz=120");
     } else if (trial->text) {

@@ -154,7 +154,8 @@ static bool ends_item(uint32_t code) {
     return is_end(code) || code == ' ' || code == ',' || code == ';' || is_closing(code);
 }
 
-/* Units that are not allowed are here too, so that the value's own message can say so. */
+/* This includes units that scenes do not allow, such as cm, so that the value's parser can report
+ * them. */
 static bool starts_unit(Cursor at) {
     static const char *const units[] = {"t",   "ticks",   "ns",  "us", "ms", "s",
                                         "sec", "seconds", "min", "h",  "d",  "hz",
@@ -342,8 +343,7 @@ static bool read_relation(Lexer *lexer, Item *item) {
     advance(&lexer->at);
     const bool doubled = lexer->at.plain == '=';
     if (sign.plain >= AT_MOST || (doubled && sign.plain != '=')) {
-        return fail(lexer, sign.column, item->key,
-                    "there is no <= or >=; the relations are =, < and >");
+        return fail(lexer, sign.column, item->key, "there is no <= or >= here; use =, < or >");
     }
     if (doubled) {
         advance(&lexer->at);
@@ -361,7 +361,8 @@ static bool read_value(Lexer *lexer, Item *item) {
     const bool spaced = next.column > lexer->at.column;
     if (next.plain == '#' || is_relation(next.plain)) {
         return fail(lexer, next.column, item->key,
-                    "the value is missing; # starts a comment, and as values # = < > need quotes");
+                    "the value is missing; # starts a comment, and a value that starts with # = < "
+                    "or > needs quotes");
     }
     if (next.plain == 0 || (spaced && starts_key(next))) {
         return fail(lexer, item->column, item->key, "the value is missing");

@@ -71,8 +71,8 @@ static void check_emitted_names(Reader *reader) {
             reported_line = entry->line;
             diagnostics_error(
                 reader->diagnostics, place_of_line(reader, entry->line),
-                "the name '%s' is one that the emitter '%s' gives out; choose another", entry->text,
-                names_entry(scene->names, emitter->body.name.stem)->text);
+                "the name '%s' is one that the emitter '%s' gives to its bodies; choose another",
+                entry->text, names_entry(scene->names, emitter->body.name.stem)->text);
         }
     }
 }
@@ -188,10 +188,11 @@ bool reader_find_body(Reader *reader, const ValueContext *context, const char *t
     }
     uint32_t number = 0;
     const EmitterDef *const emitter = emitter_of(scene, text, &number);
-    return emitter ? value_error(context, "there will be no '%s'; its emitter stops at %" PRId64,
-                                 text, last_number(emitter))
-                   : !reader_is_failed_word(reader, text) &&
-                         report_unknown(scene->names, context, text);
+    return emitter
+               ? value_error(context, "there will be no '%s'; its emitter stops at number %" PRId64,
+                             text, last_number(emitter))
+               : !reader_is_failed_word(reader, text) &&
+                     report_unknown(scene->names, context, text);
 }
 
 bool field_body(const Field *field, void *out) {
@@ -237,5 +238,5 @@ bool report_unknown_quantity(const ValueContext *context, const char *text,
     }
     return value_error(
         context, "unknown quantity '%.60s'; %s", text,
-        advice_text(&advice, variables ? "there are NAME.x and the like, and" : "a body has"));
+        advice_text(&advice, variables ? "use a body's, such as NAME.x, or one of" : "a body has"));
 }

@@ -43,9 +43,10 @@ static void check_cues_keep_their_ticks(const Reader *reader, int lane) {
     const LoopDef loop = scene_lane_settings(scene, lane).loop;
     const Cue *const cue = scene_cue_moved_by_rollback(scene, &loop, lane);
     if (cue && reader->diagnostics->errors == 0) {
-        diagnostics_error(reader->diagnostics, (Place){scene->file, .line = cue->command.line},
-                          "a rule's timescale stretches the steps, so a rollback could move "
-                          "this game time to another tick; give it in ticks, as in: at 60t");
+        diagnostics_error(
+            reader->diagnostics, (Place){scene->file, .line = cue->command.line},
+            "a rule sets the timescale, which changes the length of a tick, so a rollback could "
+            "move this game time to another tick; give it in ticks, as in: at 60t");
     }
 }
 
@@ -63,10 +64,11 @@ static void warn_of_unused_link(const Reader *reader) {
     }
     if (given & LINK_SETTINGS && !(given & SETTING_BIT(SETTING_NET)) &&
         !scene_is_recording(scene)) {
-        diagnostics_warning(reader->diagnostics, (Place){.file = scene->file},
-                            "%s has no effect, since no lane is a peer; add net=lockstep or "
-                            "net=rollback",
-                            setting_info((SettingId)__builtin_ctzll(given & LINK_SETTINGS))->name);
+        diagnostics_warning(
+            reader->diagnostics, (Place){.file = scene->file},
+            "%s has no effect, since no lane plays over the network; add net=lockstep or "
+            "net=rollback",
+            setting_info((SettingId)__builtin_ctzll(given & LINK_SETTINGS))->name);
     }
 }
 

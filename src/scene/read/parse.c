@@ -88,8 +88,8 @@ static void report_unknown(Reader *reader) {
                           "a colon");
     } else if (home || first->key) {
         diagnostics_error(reader->diagnostics, place,
-                          "'%.60s' is a key, not a keyword; it goes on the line of %s", word,
-                          home ? home : "its statement");
+                          "'%.60s' is a key, not a keyword; it goes on %s%s line", word,
+                          home ? "the " : "a statement's", home ? home : "");
     } else if (!is_letter(first_byte(word))) {
         diagnostics_error(reader->diagnostics, place,
                           "'%.60s' is not a keyword; a line starts with one, such as circle, and a "
@@ -174,9 +174,10 @@ static void check_format(Reader *reader, Line line) {
     Decimal number;
     if (item && decimal_scan(&digits, &number) && number.value > SCENE_FORMAT) {
         const ValueContext context = reader_item_context(reader, item);
-        value_error(&context,
-                    "%.60s is later than %d, the latest that this ticklab reads; get a newer one",
-                    item->value, SCENE_FORMAT);
+        value_error(
+            &context,
+            "%.60s is later than %d, the latest format that this ticklab reads; upgrade ticklab",
+            item->value, SCENE_FORMAT);
         reader->stopped = true;
     }
     reader->line = NULL;
@@ -248,8 +249,8 @@ static const char *other_kind_of_file(const char *first_line) {
     const char after_first_cell = first_line[strcspn(first_line, ",;\t ")];
     const bool is_table = !strchr(first_line, '=') && after_first_cell && after_first_cell != ' ';
     return is_table || is_digit(first_byte(first_line))
-               ? "this looks like a CSV table, not a scene; a log goes after --compare, and frame "
-                 "times after --frames @"
+               ? "this looks like a CSV table, not a scene; give a log with --compare FILE, or "
+                 "frame times with --frames @FILE"
                : NULL;
 }
 
@@ -316,7 +317,7 @@ static int compare_messages(const void *left, const void *right) {
     return a->line != b->line ? ORDER_OF(a->line, b->line) : ORDER_OF(a->start, b->start);
 }
 
-/* Assigns the new part of the diagnostics' text to `line`. "There are more mistakes" sorts last. */
+/* Assigns the new part of the diagnostics' text to `line`. "There are more errors" sorts last. */
 static void add_message(Messages *messages, const Diagnostics *diagnostics, size_t line) {
     const size_t start = messages->items[messages->count - 1].end;
     if (diagnostics->text.length > start) {
@@ -438,7 +439,7 @@ static Scene *read_scene(const Source *source, const SceneExtras *extras, Diagno
     return scene;
 }
 
-/* The line counts as one of another file, so that no mention of it is noted. */
+/* `.part = 1` marks the line as not in the scene's own file, so that no Mention is kept for it. */
 bool scene_compile_tick_rule(Scene *scene, const char *code, Rule *rule) {
     Logic *const logic = &scene->logic;
     const size_t count = logic->rules.count;

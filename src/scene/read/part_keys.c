@@ -27,7 +27,8 @@ static bool field_points(const Field *field, void *out) {
 static bool field_life(const Field *field, void *out) {
     return field_seconds(field, out) &&
            (*(double *)out > 0 ||
-            value_error(&field->context, "must be above 0; without it, a body stays for ever"));
+            value_error(&field->context,
+                        "must be above 0; leave the key out for a body that stays for ever"));
 }
 
 static bool field_trail(const Field *field, void *out) {

@@ -62,7 +62,7 @@ bool bodies_are_in_range(const Reader *reader, const BodyDef *bodies, size_t cou
             good = good && is_in_range(body->shape.points[i]);
         }
         if (!good) {
-            return reader_error(reader, NULL, "this reaches a position or velocity past %g",
+            return reader_error(reader, NULL, "this gives a body a position or velocity past %g",
                                 BLOW_UP_SIZE);
         }
     }
@@ -185,15 +185,15 @@ static bool is_particle(const Reader *reader, const TypedEnd *typed) {
 static bool check_whole_bodies(const Reader *reader, KeySet given, const LinkKeys *keys) {
     const bool is_a_bad = is_fixed(&keys->a) || keys->a.has_offset;
     if (is_a_bad || keys->b.has_offset || (is_fixed(&keys->b) && given & KEY_BIT(LINK_KEY_B))) {
-        return reader_error(
-            reader, is_a_bad ? "a" : "b",
-            "a %s holds whole bodies, where they are: give just a name, and leave b "
-            "out for the world",
-            reader->statement_name);
+        return reader_error(reader, is_a_bad ? "a" : "b",
+                            "a %s joins whole bodies where they are; give just a body's name, and "
+                            "leave b out to join a to the world",
+                            reader->statement_name);
     }
     return keys->link.kind != LINK_WELD || !is_particle(reader, &keys->a) ||
            !is_particle(reader, &keys->b) ||
-           reader_error(reader, "b", "two particles have no angle to keep; use a rod");
+           reader_error(reader, "b",
+                        "two particles cannot be welded, since they have no angle; use a rod");
 }
 
 static bool complete_fitting(const Reader *reader, KeySet given, LinkKeys *keys) {
@@ -202,8 +202,8 @@ static bool complete_fitting(const Reader *reader, KeySet given, LinkKeys *keys)
                      : check_whole_bodies(reader, given, keys)) &&
            (keys->link.has_motor ||
             reader_forbid(reader, &LINK_KEYS, given, EFFORTS,
-                          is_hinge ? "is a motor's; add motor=DEGREES_A_SECOND"
-                                   : "is a motor's; add motor=METRES_A_SECOND"));
+                          is_hinge ? "needs a motor; add motor=DEGREES_PER_SECOND"
+                                   : "needs a motor; add motor=METRES_PER_SECOND"));
 }
 
 bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
@@ -232,7 +232,7 @@ bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
     }
     return !body_name_equal(out->a.body.name, out->b.body.name) ||
            reader_error(reader, "b", "%s",
-                        is_fixed(&keys.a) ? "both ends are fixed; one at least must be a body"
+                        is_fixed(&keys.a) ? "both ends are fixed; at least one must be a body"
                                           : "both ends are on the same body");
 }
 

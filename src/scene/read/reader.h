@@ -22,7 +22,8 @@ typedef enum {
 
 typedef void StatementReader(Reader *reader);
 
-/* What a scene may have only so many of. A statement with QUOTA_ONCE may appear only once. */
+/* The kinds of thing that a scene may have a limited number of. A statement with QUOTA_ONCE may
+ * appear only once. */
 typedef enum {
     QUOTA_ONCE,
     QUOTA_SETTINGS,
@@ -116,7 +117,7 @@ struct Reader {
     uint32_t lane_lines[MAX_LANES];
     const char *replaced_lanes[MAX_LANES]; /* the labels of those that --lane has replaced */
     int replaced_count;
-    int last_replaced; /* the one that was last named */
+    int last_replaced; /* the index of the one that a line last named */
     bool warned_of_replaced[MAX_LANES];
     PatternItems lane_frames[MAX_LANES];
     ARRAY_OF(LengthList) step_lists;
@@ -186,11 +187,11 @@ void reader_note_failed_words(Reader *reader);
 void reader_note_failed_word(Reader *reader, const char *word);
 /* If `text` is such a word, fails the statement without a message and returns true. */
 bool reader_is_failed_word(Reader *reader, const char *text);
-/* The first of these two reports nothing. */
+/* Each returns false if there is no such body, but only the second reports that. */
 bool scene_find_body(const Scene *scene, const char *text, BodyRef *out);
 bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out);
 FieldReader field_body;
-/* Notes that the line being read names that, in the value of `key`. */
+/* Adds a Mention of that subject, which the line being read names in the value of `key`. */
 void reader_mention(Reader *reader, const char *key, SubjectKind kind, uint32_t number);
 /* Notes that the line uses a name that the scene does not have, and that the guest must report.
  * Returns a copy that lasts as long as the scene. */

@@ -48,7 +48,7 @@ static bool take_tick(Reader *reader, const char *wanted, int64_t *out) {
     const ValueContext context = reader_item_context(reader, time);
     When when = {0};
     if (value_when(&context, time->value, false, &when) && when.kind != WHEN_TICK) {
-        value_error(&context, "starts at a tick, such as 120t, not at %.60s", time->value);
+        value_error(&context, "must start at a tick, such as 120t, not at %.60s", time->value);
     }
     *out = when.tick;
     return true;
@@ -113,7 +113,7 @@ static bool read_tape_item(Reader *reader, int lane, const ValueContext *context
                                  : TAPE_TICK_VALUE,
                      0};
     if (item.tick < 0) {
-        return value_error(context, "starts with a frame, such as f0.02, or with t for a tick");
+        return value_error(context, "must start with a frame, such as f0.02, or with t for a tick");
     }
     const bool good = value_real(context, text + is_frame, (Range)RANGE_ANY, NULL, &item.value);
     ARRAY_PUSH(def->recorded.tape, item);
@@ -138,7 +138,8 @@ static bool read_answer(Reader *reader, int lane, const ValueContext *context, c
     return good;
 }
 
-/* h and a hash say which run the list is of. Every other item is the checksum of the next tick. */
+/* An item of h and a hash identifies the run that the list belongs to. Every other item is the
+ * checksum of the next tick. */
 static bool read_checksum(Reader *reader, int lane, const ValueContext *context, char *text) {
     LaneDef *const def = &reader->scene->lanes[lane];
     uint64_t digits = 0;

@@ -1,6 +1,5 @@
 /* Reads the statements of a scene's game logic: `var`, `def`, `each` and `absent`. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "scene/rules/compiler.h"
 #include "ticklab/text/spelling.h"
@@ -11,7 +10,7 @@ static const char *variable_problem(const char *name) {
     const Quantity quantity = quantity_named(name);
     if (quantity == QUANTITY_HASH || quantity == QUANTITY_BLOWN_UP ||
         key_find(&CHECK_KEYS, ALL_KEYS, name) >= 0) {
-        return "that word has a meaning of its own";
+        return "it is a reserved word, with a meaning of its own";
     }
     return term_name_problem(name);
 }

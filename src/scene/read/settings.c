@@ -42,8 +42,8 @@ void read_lane(Reader *reader) {
     Scene *const scene = reader->scene;
     LaneDef lane = {.label = ""};
     const Item *const label = reader_peek_word(reader);
-    /* A setting's name is taken for a key without its value. Those of a match, such as `player`,
-     * are also likely labels. */
+    /* An unquoted word that names a setting is taken for a key that lacks its value, and not for
+     * the label. The network's settings are an exception, since `player` is a likely label. */
     if (label && (label->quoted || key_find(&SETTING_KEYS, ~NET_SETTINGS, label->value) < 0)) {
         lane.label = keep_printable(&scene->arena, reader_take_word(reader, "a label")->value);
         if (*lane.label && lane_labelled(scene, lane.label) >= 0) {
@@ -117,8 +117,8 @@ static void add_guest_lane(Reader *reader) {
     Scene *const scene = reader->scene;
     if (scene->lane_count == MAX_LANES) {
         diagnostics_error(reader->diagnostics, (Place){.file = scene->file},
-                          "--loop needs a lane, and there are %d already, which is the most; "
-                          "--lane right puts one in their place",
+                          "--loop needs a lane of its own, but the limit of %d lanes is already "
+                          "reached; replace them with fewer, as in: --lane right",
                           MAX_LANES);
         return;
     }

@@ -17,14 +17,14 @@ typedef struct {
 
 /* The `while` that is being compiled. */
 typedef struct {
-    int32_t start; /* of its condition */
+    int32_t start; /* the first operation of its condition */
     int32_t exits; /* a list of jumps */
 } LoopJumps;
 
 /* The state of compiling one rule, function or formula. */
 typedef struct {
     Reader *reader;
-    bool in_rule;   /* or in a function; and not in a formula */
+    bool in_rule;   /* true in a rule or a function, false in a formula */
     bool per_frame; /* the code reads a quantity of the frame */
     bool needs_guest;
 
@@ -33,19 +33,19 @@ typedef struct {
     Text plain;           /* in plain characters */
     const char *at;       /* never on a space */
     uint32_t passed;      /* the number of characters before `at` */
-    int nesting;          /* of expressions */
-    int colons;           /* that what is being read depends on */
-    int depth;            /* how many of those open a block */
-    size_t lines_taken;   /* of the indented lines */
+    int nesting;          /* the depth within an expression */
+    int colons;           /* how many colons enclose this place */
+    int depth;            /* how many of those start an indented block */
+    size_t lines_taken;   /* how many of the indented lines have been read */
     Indent indent;
 
     ARRAY_OF(Local) scope; /* the locals that can be named here, the innermost last */
     ARRAY_OF(Local) ended; /* those whose block has ended, for messages */
     int32_t local_count, loop_count;
     LoopJumps *loop;
-    int32_t find_op;            /* the OP_FIND that gets the subjects */
+    int32_t find_op;            /* the OP_FIND to which subjects are being added */
     int32_t locals_before_find; /* `local_count` at that operation */
-    int32_t find_op_count;      /* of all such operations */
+    int32_t find_op_count;      /* how many OP_FINDs the code has */
 
     ARRAY_OF(Op) ops;
     ARRAY_OF(Subject) subjects;
@@ -58,7 +58,8 @@ typedef bool Parser(Scanner *scanner);
 void scan_start_line(Scanner *scanner, const ValueContext *context, const char *text);
 void scan_free(Scanner *scanner);
 
-/* The second says "expected WANTED, found" and the next word. */
+/* Both report an error and return false. The second says "expected WANTED, found" and the next
+ * word. */
 bool scan_error(const Scanner *scanner, const char *at, const char *format, ...) PRINTF_LIKE(3);
 bool scan_expected(const Scanner *scanner, const char *wanted);
 ValueContext scan_context(const Scanner *scanner, const char *at);
@@ -87,27 +88,29 @@ int32_t scan_emit(Scanner *scanner, Op op);
 /* Until their target is known, jumps form a list through their `index`, which ends in NO_JUMP. This
  * makes the next operation the target of them all. */
 void scan_land_jumps(Scanner *scanner, int32_t jumps);
-/* Emits the OP_FIND for the subjects that are named from here on, and adds it to a list of jumps.
- */
+/* Emits the OP_FIND for the subjects that are named from here on, and adds it to `jumps`. */
 void scan_begin_find(Scanner *scanner, int32_t *jumps);
-/* Sets `*index`. It is a mistake if the line has too many. */
+/* Adds the subject to the present OP_FIND, unless it is there already, and sets its `*index`.
+ * Reports if the line has too many. */
 bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index);
-/* Sets `*index`. */
+/* Declares a local, and sets its `*index`. Reports if there are too many. */
 bool scan_add_local(Scanner *scanner, NameText name, int32_t *index);
 /* Takes all but the first `count` locals out of the scope. */
 void scan_end_locals(Scanner *scanner, size_t count);
 /* Adds the code's operations to the scene's count, and copies it into the scene's arena. */
 bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out);
+/* Reports if the code so far would put the scene past its limit on operations. */
 bool scan_has_room(Scanner *scanner);
 
 /* subjects.c */
 
-/* These only look. The first returns NULL if no body, emitter or group has the name. */
+/* These three report nothing. The first returns NULL if no body, emitter or group has the name. */
 const NameEntry *entry_named(const Scene *scene, const char *name);
 bool find_emitter(const Scene *scene, const char *name, Subject *out);
 bool find_body(const Scene *scene, const char *name, Subject *out);
-/* Each moves past a name, and sets its index among the subjects. The first takes a body, an
- * emitter, a crowd or `walls`, and the third a body or a link. */
+/* Each moves past a name, and sets its index among the subjects. `touched` takes a body, a crowd or
+ * `walls`, and `removed` a body or a link. `button` takes a button and an optional player, and sets
+ * its bit in a ButtonSet. */
 bool term_take_touched(Scanner *scanner, int32_t *index);
 bool term_take_emitter(Scanner *scanner, int32_t *index);
 bool term_take_removed(Scanner *scanner, int32_t *index);

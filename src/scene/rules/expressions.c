@@ -51,7 +51,9 @@ bool term_take(Scanner *scanner, bool starts_statement, Term *out) {
     const OpKind kind = out->op.kind;
     if ((kind == OP_DT || kind == OP_BUTTON || kind == OP_RANDOM || kind == OP_CALL) &&
         !scanner->in_rule) {
-        return scan_error(scanner, out->start, "only a rule knows this; keep it in a var");
+        return scan_error(
+            scanner, out->start,
+            "only a rule can use this; have a rule store it in a var, and use that here");
     }
     if (kind >= OP_GET && kind <= OP_LINK_TORQUE &&
         !scan_add_subject(scanner, out->subject, &out->op.index)) {

@@ -114,16 +114,16 @@ bool scan_is_at_number(const Scanner *scanner) {
     return is_digit(first_byte(scanner->at + (*scanner->at == '.')));
 }
 
-/* The f of 0.99f comes with lines that are copied from a game. */
+/* Allows the f of 0.99f, since people paste lines from their C or C# code. */
 bool scan_number(Scanner *scanner, double *out) {
     const char *const start = scanner->at;
     char *end = NULL;
     *out = strtod(start, &end);
     end += ascii_lower(*end) == 'f';
     if (*end == '.' || scan_name_end(end) != end) {
-        return scan_error(scanner, end, "a number ends before this; %s",
-                          *end == '_' ? "write its digits together"
-                                      : "it has no unit, and times are in seconds");
+        return scan_error(scanner, end, "unexpected text after a number; %s",
+                          *end == '_' ? "write its digits without separators"
+                                      : "numbers in rules have no unit, and times are in seconds");
     }
     scan_move_to(scanner, end);
     return isfinite(*out) || scan_error(scanner, start, "the number is too large to be finite");
@@ -212,7 +212,8 @@ void scan_end_locals(Scanner *scanner, size_t count) {
     }
 }
 
-/* Only what has been typed counts, and so no OP_FIND, and not the OP_RETURN of a formula. */
+/* The limit counts only operations that the user wrote. That excludes each OP_FIND, and the
+ * OP_RETURN of a formula. */
 static size_t typed_operations(const Scanner *scanner) {
     return scanner->ops.count - (size_t)scanner->find_op_count - !scanner->in_rule;
 }

@@ -17,7 +17,7 @@ static size_t next_line_index(const Scanner *scanner) {
     return index;
 }
 
-/* Its width, or -1 if there is no further line. */
+/* The indentation of that line, or -1 if there is no further line. */
 static int64_t next_indentation(const Scanner *scanner) {
     const size_t index = next_line_index(scanner);
     return index < scanner->reader->line->block_count
@@ -33,8 +33,7 @@ static void start_on(Scanner *scanner, const IndentedLine *line) {
     scan_start_line(scanner, &context, line->text ? line->text : "");
 }
 
-/* Moves to the next line. The comments on the way are kept too, for the screen and for recordings.
- */
+/* Moves to the next line. Comments on the way are kept too, for the screen and recordings. */
 static bool take_line(Scanner *scanner) {
     const IndentedLine *line = NULL;
     do {
@@ -50,7 +49,8 @@ static bool take_line(Scanner *scanner) {
         return scan_error(scanner, scanner->at, "the line is longer than the limit of %d kB",
                           MAX_LINE_BYTES >> 10);
     }
-    /* With more of one and less of the other, the width of a tab would decide the meaning. */
+    /* If a line has more tabs but fewer spaces than the last, or the reverse, its depth would
+     * depend on the width of a tab. */
     return ORDER_OF(line->indent.tabs, before.tabs) *
                    ORDER_OF(line->indent.spaces, before.spaces) >=
                0 ||
@@ -81,10 +81,10 @@ static bool compile_block(Scanner *scanner) {
     return good;
 }
 
-/* What follows a colon. Its locals end with it. */
+/* Compiles what follows a colon. Locals that are declared there go out of scope at its end. */
 static bool compile_after_colon(Scanner *scanner) {
     if (scanner->colons == MAX_NESTING) {
-        return scan_error(scanner, scanner->at, "past the limit of %d blocks within each other",
+        return scan_error(scanner, scanner->at, "past the limit of %d blocks nested in each other",
                           MAX_NESTING);
     }
     const size_t outer_locals = scanner->scope.count;
@@ -100,7 +100,7 @@ static bool compile_after_colon(Scanner *scanner) {
 
 /* Branches and loops. */
 
-/* Adds the jump that it takes when false to the list. */
+/* Compiles a condition and its colon, and adds the jump for a false result to the list. */
 static bool compile_condition(Scanner *scanner, int32_t *jumps) {
     if (!compile_expression(scanner)) {
         return false;
@@ -181,7 +181,8 @@ static bool compile_loop(Scanner *scanner) {
 static bool compile_loop_jump(Scanner *scanner, const Term *keyword) {
     LoopJumps *const loop = scanner->loop;
     if (!loop) {
-        return scan_error(scanner, keyword->start, "this is not inside a while");
+        return scan_error(scanner, keyword->start,
+                          "this break or continue is not inside a while loop");
     }
     if (keyword->keyword == WORD_BREAK) {
         loop->exits = scan_emit(scanner, (Op){OP_JUMP, .index = loop->exits});
@@ -207,7 +208,7 @@ static bool compile_return(Scanner *scanner) {
     return good;
 }
 
-/* The name is added last, so that the value can use what it will hide. */
+/* The name is declared last, so that `let x = x + 1` reads the outer x. */
 static bool compile_let(Scanner *scanner) {
     NameText name;
     Op store = {.kind = OP_STORE_LOCAL};
@@ -315,7 +316,8 @@ static bool compile_statement(Scanner *scanner) {
     }
 }
 
-/* The rest of a line. An `if` in it covers all that follows, and so does a missing subject. */
+/* Compiles the rest of a line. An `if` applies to all later statements of the line, and if a
+ * subject is missing, all of them are skipped. */
 static bool compile_statements(Scanner *scanner) {
     size_t lasting_locals = SIZE_MAX; /* those before the first `if` */
     int32_t skips = NO_JUMP;

@@ -96,7 +96,7 @@ bool term_take_emitter(Scanner *scanner, int32_t *index) {
     }
     return !reader_is_failed_word(scanner->reader, word.text) &&
            value_error(&context, "no emitter is named '%.60s'; %s", word.text,
-                       advice_text(&advice, "write one as: emitter gun rate=off"));
+                       advice_text(&advice, "declare one, as in: emitter gun rate=off"));
 }
 
 bool term_take_button(Scanner *scanner, int32_t *bit) {

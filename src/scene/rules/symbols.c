@@ -89,7 +89,7 @@ void advise_of_built_ins(Advice *advice, TermKind kind) {
 const char *term_name_problem(const char *name) {
     const Term term = built_in_term(name);
     if ((term.kind == TERM_KEYWORD && term.keyword <= WORD_EMIT) || term.op.kind == OP_DT) {
-        return "that word has a meaning of its own";
+        return "it is a reserved word, with a meaning of its own";
     }
     return strchr(name, '.') ? "it has a dot" : name_problem(name, NAME_GROUP);
 }
@@ -218,7 +218,7 @@ bool term_take_new_name(Scanner *scanner, const char *wanted, NameText *out) {
         return false;
     }
     const char *const problem = built_in_term(word.text).kind == TERM_KEYWORD
-                                    ? "that word has a meaning of its own"
+                                    ? "it is a reserved word, with a meaning of its own"
                                     : term_name_problem(word.text);
     if (problem) {
         return value_error(&context, "'%.60s' cannot be a name: %s", word.text, problem);

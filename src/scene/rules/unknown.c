@@ -69,15 +69,16 @@ static bool report_plain(Scanner *scanner, const char *name) {
     }
     for (size_t i = 0; i < scanner->ended.count; i++) {
         if (names_compare(scanner->ended.items[i].name.text, name) == 0) {
-            return scan_error(
-                scanner, scanner->at,
-                "the local '%s' has ended with its block; put its let above that block", name);
+            return scan_error(scanner, scanner->at,
+                              "the local '%s' is out of scope, since it has ended with its block; "
+                              "put its let above that block",
+                              name);
         }
     }
     if (quantity_info(quantity_named(name))->of_body) {
         return scan_error(scanner, scanner->at,
-                          "%s is a body's; write NAME.%s, or declare it with: var %s=0", name, name,
-                          name);
+                          "%s belongs to a body; write NAME.%s, or declare it with: var %s=0", name,
+                          name, name);
     }
     if (entry_named(scanner->reader->scene, name)) {
         return scan_error(scanner, scanner->at, "%s needs a quantity, as in %s.x", name, name);

@@ -60,7 +60,7 @@ bool key_is_unset(const Key *key, const void *target) {
     if (key->flag != 0) {
         return !*((const bool *)target + key->flag);
     }
-    /* A key that has a word for none holds either a number or a name. */
+    /* A key with a `none` word holds either a double or a string. */
     const void *const value = key_value(key, target);
     return key->none && (key->read == field_number ? *(const double *)value == key->unset
                                                    : !*(const char *const *)value);
@@ -213,16 +213,16 @@ bool value_action(const ValueContext *context, const char *text, Action *out) {
     *out = action_named(text);
     if (*out != ACTION_NONE) {
         return !(action_info(*out)->flags & ACTION_TOUCHES_FILE) ||
-               value_error(context, "'%s' writes a file, which only the keyboard may ask for",
+               value_error(context, "'%s' writes a file, so it can only be done from the keyboard",
                            text);
     }
     Advice advice = {.word = text};
     for (Action action = 0; action < ACTION_COUNT; action++) {
         if (strcmp(text, key_name(action_info(action)->keys[0]).text) == 0) {
-            return value_error(context, "'%s' is a key; its action is called '%s'%s", text,
-                               action_info(action)->name,
-                               action == ACTION_PAUSE ? ", and a game's own space bar is 'fire'"
-                                                      : "");
+            return value_error(
+                context, "'%s' is a key; its action is called '%s'%s", text,
+                action_info(action)->name,
+                action == ACTION_PAUSE ? ", and a game's fire button is called 'fire'" : "");
         }
         advice_offer(&advice, action_info(action)->name);
     }

@@ -185,7 +185,7 @@ static bool read_length(const ValueContext *context, const char *text, PatternKi
             return false;
         }
         const bool long_enough = kind == PATTERN_OF_STEPS ? span_is_positive(*out) : out->ns > 0;
-        return long_enough || value_error(context, "%.60s is too short: the least is 1ns", text);
+        return long_enough || value_error(context, "%.60s is too short: the minimum is 1ns", text);
     }
     const char *const unit = spelling_is(rest, "hz") ? "hz" : "fps";
     if (!is_number || (*rest && !spelling_is(rest, unit))) {

@@ -30,7 +30,7 @@ bool value_unreadable(const ValueContext *context, const char *text, const char 
     if (after_digit && *rest == ',' && is_digit(first_byte(rest + 1))) {
         return value_error(context,
                            "'%.60s' has a comma; write decimals with a point, as in 0.5, and "
-                           "thousands without a mark",
+                           "no thousands separators",
                            text);
     }
     return value_error(context, "'%.60s' is not %s", text, wanted);

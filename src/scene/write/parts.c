@@ -181,7 +181,7 @@ void write_link_title(Text *out, const Names *names, LinkKind kind, BodyName a, 
                 a.stem == 0 || b.stem == 0 ? "" : ", ", names_text(names, b).text);
 }
 
-/* A tap has no keys. */
+/* A tap, which is one press and its release, is written without keys. */
 static void add_report(Text *out, ButtonReport report) {
     if (report.presses != 1 || !report.released || report.held) {
         write_number_key(out, "presses", (double)report.presses, 0);
