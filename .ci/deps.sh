@@ -2,37 +2,40 @@
 # Installs what is missing from the given groups (build, test, ci), and nothing else.
 set -eu
 
-# group, what is looked for (a command, a header, or another file), and then its packages under
-# apt, dnf, pacman and brew, with commas between them. "-" is for none.
+# Each row has a group, the thing to look for (a command, a header or another file), and then its
+# packages under apt, dnf, pacman, apk and brew. Commas separate packages, and "-" means none.
 needs() {
     cat <<TABLE
-build compiler     gcc,libc6-dev  gcc                gcc     -
-build pkg-config   pkg-config     pkgconf-pkg-config pkgconf pkgconf
-build curses       libncurses-dev ncurses-devel      ncurses ncurses
-test  cmocka.h     libcmocka-dev  libcmocka-devel    cmocka  cmocka
-test  python3      python3        python3            python  python
-test  tmux         tmux           tmux               tmux    tmux
-test  prove        perl           perl-Test-Harness  perl    perl
-test  screen       screen         screen             screen  screen
-ci    mandoc       mandoc         mandoc             -       mandoc
-ci    gcc          gcc            gcc                gcc     gcc
-ci    clang        clang          clang              clang   llvm
-ci    clang-format clang-format   clang-tools-extra  clang   clang-format
-ci    clang-tidy   clang-tidy     clang-tools-extra  clang   llvm
-ci    flake8       flake8         python3-flake8     flake8  flake8
-ci    mypy         mypy           python3-mypy       mypy    mypy
-ci    node         nodejs         nodejs             nodejs  node
-ci    eslint       eslint         -                  eslint  eslint
-ci    luacheck     lua-check      -                  luacheck luacheck
-ci    lua          lua5.1         lua                lua     lua
-ci    love         love           love               love    -
-ci    egl          libegl1,libgl1,libgl1-mesa-dri mesa-libEGL,mesa-dri-drivers mesa -
-ci    pygame       python3-pygame python3-pygame     python-pygame -
-ci    sshd         openssh-server openssh-server     openssh openssh
-ci    ssh          openssh-client openssh-clients    openssh openssh
-ci    qemu-aarch64 qemu-user      qemu-user          qemu-user -
-ci    aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc -
-ci    /usr/aarch64-linux-gnu/include/stdio.h libc6-dev-arm64-cross - aarch64-linux-gnu-glibc -
+build compiler     gcc,libc6-dev  gcc                gcc           gcc,musl-dev      -
+build pkg-config   pkg-config     pkgconf-pkg-config pkgconf       pkgconf           pkgconf
+build curses       libncurses-dev ncurses-devel      ncurses       ncurses-dev       ncurses
+test  cmocka.h     libcmocka-dev  libcmocka-devel    cmocka        cmocka-dev        cmocka
+test  python3      python3        python3            python        python3           python
+test  tmux         tmux           tmux               tmux          tmux              tmux
+test  prove        perl           perl-Test-Harness  perl          perl-utils        perl
+test  screen       screen         screen             screen        screen            screen
+test  bash         bash           bash               bash          bash              bash
+ci    zsh          zsh            zsh                zsh           zsh               zsh
+ci    fish         fish           fish               fish          fish              fish
+ci    mandoc       mandoc         mandoc             -             mandoc            mandoc
+ci    gcc          gcc            gcc                gcc           gcc               gcc
+ci    clang        clang          clang              clang         clang             llvm
+ci    clang-format clang-format   clang-tools-extra  clang         clang-extra-tools clang-format
+ci    clang-tidy   clang-tidy     clang-tools-extra  clang         clang-extra-tools llvm
+ci    flake8       flake8         python3-flake8     flake8        py3-flake8        flake8
+ci    mypy         mypy           python3-mypy       mypy          py3-mypy          mypy
+ci    node         nodejs         nodejs             nodejs        nodejs            node
+ci    eslint       eslint         -                  eslint        -                 eslint
+ci    luacheck     lua-check      -                  luacheck      luacheck          luacheck
+ci    lua          lua5.1         lua                lua           lua5.1            lua
+ci    love         love           love               love          love              -
+ci    egl          libegl1,libgl1,libgl1-mesa-dri mesa-libEGL,mesa-dri-drivers mesa - -
+ci    pygame       python3-pygame python3-pygame     python-pygame py3-pygame        -
+ci    sshd         openssh-server openssh-server     openssh       openssh-server    openssh
+ci    ssh          openssh-client openssh-clients    openssh       openssh-client    openssh
+ci    qemu-aarch64 qemu-user      qemu-user          qemu-user     qemu-aarch64      -
+ci    aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc - -
+ci    /usr/aarch64-linux-gnu/include/stdio.h libc6-dev-arm64-cross - aarch64-linux-gnu-glibc - -
 TABLE
 }
 
@@ -60,13 +63,14 @@ is_present() {
 
 # Prints a line for each thing that the groups lack: its name, then its packages.
 missing() {
-    needs | while read -r group need apt dnf pacman brew; do
+    needs | while read -r group need apt dnf pacman apk brew; do
         case " $* " in *" $group "*) ;; *) continue ;; esac
         if is_present "$need" < /dev/null; then continue; fi
         case $manager in
         apt-get) echo "$need $apt" ;;
         dnf) echo "$need $dnf" ;;
         pacman) echo "$need $pacman" ;;
+        apk) echo "$need $apk" ;;
         brew) echo "$need $brew" ;;
         *) echo "$need -" ;;
         esac
@@ -83,8 +87,10 @@ as_root() {
         "$@"
     elif has_command sudo; then
         sudo "$@"
+    elif has_command doas; then
+        doas "$@"
     else
-        fail "there is no sudo here; have root run: $*"
+        fail "neither sudo nor doas is installed; ask root to run: $*"
     fi
 }
 
@@ -99,12 +105,14 @@ install_packages() {
         ;;
     dnf) as_root dnf install -y "$@" ;;
     pacman) as_root pacman -S --needed --noconfirm "$@" ;;
+    apk) as_root apk add --update-cache "$@" ;;
     brew) brew install "$@" ;;
     esac
 }
 
+# A system may have several. The last one that is found is used.
 manager=
-for candidate in brew pacman dnf apt-get; do
+for candidate in brew apk pacman dnf apt-get; do
     if has_command $candidate; then manager=$candidate; fi
 done
 

@@ -10,11 +10,16 @@ from support import ROOT
 
 PLAIN_TOOLS = ("cat", "cut", "tr", "sed", "sort", "env", "ln")
 # Stands for a compiler and for pkg-config: it succeeds unless it is asked about what is missing.
-PROBE = 'for gone in $(cat "$HOME/missing"); do case "$* $(cat)" in *"$gone"*) exit 1;; esac; done'
+PROBE = """for gone in $(cat "$HOME/missing"); do
+    case "$* $(cat)" in *"$gone"*) exit 1;; esac
+done"""
+ALL_BUT_TMUX = ["cc", "pkg-config", "python3", "screen", "prove", "bash"]
 MANAGER = """echo "${0##*/} $*" >> "$HOME/log"
-case $* in *install* | -S*)
+case $* in *install* | -S* | add*)
     : > "$HOME/missing"
-    for tool in cc pkg-config python3 tmux screen prove; do ln -sf ../probe "$HOME/bin/$tool"; done
+    for tool in cc pkg-config python3 tmux screen prove bash; do
+        ln -sf ../probe "$HOME/bin/$tool"
+    done
 esac"""
 
 
@@ -41,12 +46,13 @@ class DepsTest(unittest.TestCase):
     def deps(self, *groups):
         done = subprocess.run(
             ["/bin/sh", ROOT / ".ci/deps.sh", *groups], stdin=subprocess.DEVNULL, text=True,
-            env={"PATH": str(self.home / "bin"), "HOME": str(self.home)}, capture_output=True, check=False,
+            env={"PATH": str(self.home / "bin"), "HOME": str(self.home)},
+            capture_output=True, check=False,
         )
         return done.returncode, (self.home / "log").read_text(), done.stderr
 
     def test_a_complete_machine_is_left_alone(self):
-        self.machine("apt-get", ["cc", "pkg-config", "python3", "tmux", "screen", "prove"])
+        self.machine("apt-get", [*ALL_BUT_TMUX, "tmux"])
         self.assertEqual(self.deps("build", "test"), (0, "", ""))
 
     def test_building_needs_no_test_packages(self):
@@ -58,10 +64,11 @@ class DepsTest(unittest.TestCase):
             ("apt-get", "--no-install-recommends libcmocka-dev tmux\n"),
             ("dnf", "dnf install -y libcmocka-devel tmux\n"),
             ("pacman", "--noconfirm cmocka tmux\n"),
+            ("apk", "apk add --update-cache cmocka-dev tmux\n"),
             ("brew", "brew install cmocka tmux\n"),
         ]:
             with self.subTest(manager):
-                self.machine(manager, ["cc", "pkg-config", "python3", "screen", "prove"], missing="cmocka")
+                self.machine(manager, ALL_BUT_TMUX, missing="cmocka")
                 status, log, _ = self.deps("test")
                 self.assertEqual(status, 0)
                 self.assertTrue(log.endswith(ending), log)
@@ -73,6 +80,17 @@ class DepsTest(unittest.TestCase):
         self.assertEqual(status, 0)
         self.assertRegex(log, "sudo apt-get install .* gcc libc6-dev libncurses-dev pkg-config\n")
 
+    def test_a_bare_alpine_gets_all_it_needs_through_doas(self):
+        self.machine("apk", user=1000, missing="cmocka")
+        self.script("bin/doas", 'printf "doas " >> "$HOME/log"; exec "$@"')
+        packages = "bash cmocka-dev gcc musl-dev ncurses-dev perl-utils pkgconf python3 screen tmux"
+        self.assertEqual(self.deps("build", "test"),
+                         (0, f"doas apk add --update-cache {packages}\n", ""))
+
+    def test_ci_gets_the_other_shells(self):
+        self.machine("apt-get", [*ALL_BUT_TMUX, "tmux"])
+        self.assertRegex(self.deps("ci")[1], "install .* fish .* zsh\n")
+
     def test_without_sudo_it_says_what_root_should_run(self):
         self.machine("dnf", ["cc"], user=1000)
         status, log, message = self.deps("build")
@@ -81,4 +99,5 @@ class DepsTest(unittest.TestCase):
 
     def test_with_an_unknown_manager_it_names_what_is_missing(self):
         self.machine("zypper", ["cc", "pkg-config"], missing="curses")
-        self.assertEqual(self.deps("build"), (1, "", "deps: please install these by hand: curses\n"))
+        self.assertEqual(self.deps("build"),
+                         (1, "", "deps: please install these by hand: curses\n"))
