@@ -48,6 +48,8 @@ def run(test: str) -> Outcome:
         command = [sys.executable, "-B", "-m", "unittest", "discover", "-v", "-s", folder, "-p", name]
         count = count_unittest
     environment = {**os.environ, "PYTHONPATH": str(TESTS), "CMOCKA_MESSAGE_OUTPUT": "STDOUT"}
+    # A developer's own look would change the screens that the tests read.
+    environment.pop("TICKLAB_LOOK", None)
     started = time.monotonic()
     try:
         done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, check=False,

@@ -74,15 +74,11 @@ int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options) {
     return (int)catalog->listings.count - 1;
 }
 
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-/* Only regular files count, since opening a pipe would block. */
+/* Only regular files count, since opening a pipe would block. file_fingerprint is 0 for others. */
 void catalog_add_folder(Catalog *catalog) {
     glob_t found = {0};
     if (glob("*.[Ss][Cc][Ee][Nn][Ee]", GLOB_NOSORT, NULL, &found) == 0) {
-        qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, compare_paths);
+        qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, file_compare_paths);
     }
     bool *const is_listed = memory_alloc(found.gl_pathc, sizeof *is_listed);
     for (size_t i = 0; i < catalog->listings.count; i++) {
@@ -91,7 +87,7 @@ void catalog_add_folder(Catalog *catalog) {
         const char *const name = slash ? slash + 1 : listing->name;
         char *const *const match = listing->is_file && found.gl_pathc > 0
                                        ? bsearch(&name, found.gl_pathv, found.gl_pathc,
-                                                 sizeof *found.gl_pathv, compare_paths)
+                                                 sizeof *found.gl_pathv, file_compare_paths)
                                        : NULL;
         if (match && (!slash || file_is_same(name, listing->name, STDOUT_FILENO))) {
             is_listed[match - found.gl_pathv] = true;
@@ -171,20 +167,22 @@ void catalog_free(Catalog *catalog) {
     arena_free(&catalog->arena);
 }
 
-static bool report_unknown(const char *name, size_t among, const char *what,
+static bool report_unknown(const char *name, size_t among, const char *what, const char *hint,
                            Diagnostics *diagnostics) {
     Advice advice = {.word = name};
     for (size_t i = 0; i < among; i++) {
         advice_offer(&advice, BUILTIN_FILES[i].name);
     }
     return diagnostics_error(diagnostics, (Place){.file = name}, "no such %s; %s", what,
-                             advice_text(&advice, "--list shows the built-in ones"));
+                             advice_text(&advice, hint));
 }
 
 bool builtin_read(const char *name, Source *source, Diagnostics *diagnostics) {
     const BuiltinFile *const builtin = builtin_named(name, BUILTIN_FILE_COUNT);
     if (!builtin) {
-        return report_unknown(name, BUILTIN_FILE_COUNT, "scene or program", diagnostics);
+        return report_unknown(name, BUILTIN_FILE_COUNT, "scene or program",
+                              "--list shows the built-in scenes, and --help the programs",
+                              diagnostics);
     }
     *source = source_of(builtin);
     return true;
@@ -201,7 +199,7 @@ bool origin_read(SceneOrigin *origin, Text *bytes, Source *source, Diagnostics *
     if (bytes->length == 0 && !file_is_dash(origin->name) && stat(origin->name, &status) != 0 &&
         errno == ENOENT) {
         return report_unknown(origin->name, BUILTIN_SCENE_COUNT, "file or built-in scene",
-                              diagnostics);
+                              "--list shows the built-in ones", diagnostics);
     }
     if (!file_is_dash(origin->name) && stat(origin->name, &status) == 0 &&
         S_ISDIR(status.st_mode) && access(origin->name, R_OK) == 0) {

@@ -23,6 +23,10 @@ bool file_has_suffix(const char *path, const char *suffix) {
     return dot && text_same_word(dot, suffix);
 }
 
+int file_compare_paths(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 Source file_source(const char *path, const Text *bytes) {
     return (Source){file_is_dash(path) ? "<stdin>" : path, text_string(bytes), bytes->length, NULL};
 }

@@ -14,6 +14,8 @@
 bool file_is_dash(const char *path);
 /* `suffix` is such as ".csv". Letter case does not count. */
 bool file_has_suffix(const char *path, const char *suffix);
+/* For qsort and bsearch, on an array of paths. */
+int file_compare_paths(const void *left, const void *right);
 /* Release the bytes with text_free. `what` is for the message that the file is too large. */
 bool file_read(const char *path, size_t limit, const char *what, Text *bytes,
                Diagnostics *diagnostics);

@@ -48,7 +48,6 @@ static void run_program(App *app) {
     report_end(report, signals_ending() != 0);
     report_flush(report); /* If printing fails, no file is replaced either. */
     update_finish(&app->update, report);
-
     outputs_commit(report, outputs_are_complete(report));
 }
 
@@ -57,9 +56,11 @@ int main(int argc, char **argv) {
     survive_failed_writes();
     if (!options_parse(&app.options, argc, argv, &app.report.messages)) {
         report_raise(&app.report, STATUS_BAD_INPUT);
-    } else if (app.options.print_loop && !app.options.help) {
+    } else if (app.options.describes) {
+        describe_main(&app);
+    } else if (app.options.print_loop) {
         print_loop_main(&app);
-    } else if (!describe_program(&app)) {
+    } else {
         run_program(&app);
     }
     report_flush(&app.report);

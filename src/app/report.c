@@ -80,7 +80,7 @@ static void summary_write_json(Text *out, const Sim *sim, int lane, const Agreem
     text_add(out, "\n");
 }
 
-static NumberText figure(double value) {
+static NumberText rounded(double value) {
     return number_rounded(value, 3);
 }
 
@@ -123,19 +123,19 @@ static void summary_write_text(Text *out, const Sim *sim, int lane, const Agreem
     }
     text_format(out, "\n  ticks     %.0f in %.0f frames\n", numbers[SUMMARY_TICKS],
                 numbers[SUMMARY_FRAMES]);
-    text_format(out, "  time      %s s game, %s s real\n", figure(numbers[SUMMARY_GAME_TIME]).text,
-                figure(numbers[SUMMARY_REAL_TIME]).text);
+    text_format(out, "  time      %s s game, %s s real\n", rounded(numbers[SUMMARY_GAME_TIME]).text,
+                rounded(numbers[SUMMARY_REAL_TIME]).text);
     text_format(out, "  cap hits  %.0f, %s s dropped\n", numbers[SUMMARY_CAP_HITS],
-                figure(numbers[SUMMARY_DROPPED]).text);
+                rounded(numbers[SUMMARY_DROPPED]).text);
     if (sim->seats[lane].members != 0) {
         add_network(out, &summary);
     }
     text_format(out, "  bodies    %.0f%s\n", numbers[SUMMARY_BODIES],
                 summary.blown_up ? ", blown up" : "");
     text_format(out, "  energy    %s J at the start, %s J at the end\n",
-                figure(numbers[SUMMARY_ENERGY_START]).text, figure(numbers[SUMMARY_ENERGY]).text);
-    text_format(out, "  momentum  %s, %s kg m/s\n", figure(numbers[SUMMARY_MOMENTUM_X]).text,
-                figure(numbers[SUMMARY_MOMENTUM_Y]).text);
+                rounded(numbers[SUMMARY_ENERGY_START]).text, rounded(numbers[SUMMARY_ENERGY]).text);
+    text_format(out, "  momentum  %s, %s kg m/s\n", rounded(numbers[SUMMARY_MOMENTUM_X]).text,
+                rounded(numbers[SUMMARY_MOMENTUM_Y]).text);
     text_format(out, "  hash      %s (physics %.0f)\n", summary.hash.text,
                 numbers[SUMMARY_PHYSICS]);
     add_readouts(out, sim->scene, &summary);

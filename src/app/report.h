@@ -36,7 +36,8 @@ typedef struct {
 
 /* Sets the exit status, unless it is worse already. */
 void report_raise(Report *report, Status status);
-/* Where a part of the work began, so that its own status and messages can be told from the rest. */
+/* The state of the report when a part of the work, such as one scene, began. With it, that part's
+ * status and messages can be separated from the rest. */
 typedef struct {
     Status status;
     size_t out, messages; /* their lengths */
@@ -60,7 +61,8 @@ void report_free(Report *report);
 /* Adds one TAP result, if --tap is given. `skipped_because` may be NULL. */
 void report_tap_point(Report *report, bool ok, const char *name, const char *what,
                       const char *skipped_because);
-/* A scene that could not be run, or not to its end. The cause is in `messages` already. */
+/* Reports a scene that could not be run, or not to its end. The caller has put the cause in
+ * `messages`. */
 void report_bad_scene(Report *report, const char *name);
 /* Reports a finished run. `judged` is true for a run from a script, in which every check must pass.
  * If someone only watched it, a check does not count when the run ended before it, or when the user

@@ -31,7 +31,8 @@ static bool read_capture(App *app, const char *path, Pattern *frames) {
     return good;
 }
 
-/* A scene names its captures from its own folder, and so never names standard input. */
+/* A capture that a scene names is looked for in the scene's folder. There, "-" is a file's name and
+ * not standard input. */
 static const char *capture_path(const SweptKey *key, const char *name, Arena *arena) {
     const char *const scene = *name == '/' ? NULL : key->place.file;
     const char *const slash = scene ? strrchr(scene, '/') : NULL;
@@ -269,7 +270,7 @@ static bool write_recording(const Run *run) {
     return outputs_add_pending(report, &file, false) &&
            (is_whole || diagnostics_error(&report->messages, (Place){.file = path},
                                           "only the beginning of the run is recorded: the rest "
-                                          "would pass the limits of a scene file"));
+                                          "would exceed the limits of a scene file"));
 }
 
 bool run_was_cut_short(const Run *run) {

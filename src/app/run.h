@@ -68,9 +68,8 @@ void run_discard(Run *run);
 /* Called when memory has run out: finishes the logs and the recording as far as possible. */
 void run_rescue(Run *run);
 
-/* Answers --help, --version, --completion, --list and --print. Returns false if none is given. */
-bool describe_program(App *app);
-
+/* Answers --help, --version, --completion, --list or --print. */
+void describe_main(App *app);
 void print_loop_main(App *app);
 
 /* The kinds of run: headless, on a terminal, --join, --mark and --game. */

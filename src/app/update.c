@@ -41,9 +41,9 @@ static bool may_shorten(const Sim *sim, const Diagnostics *difference, Report *r
     }
     text_add(&report->messages.text, text_string(&difference->text));
     report_raise(report, STATUS_FAILED);
-    return diagnostics_error(
-        &report->messages, (Place){.file = report->options->compare},
-        "it is longer than the run; --update shortens it only to a length that is stated");
+    return diagnostics_error(&report->messages, (Place){.file = report->options->compare},
+                             "it is longer than the run; --update shortens it only to a length "
+                             "that is stated, with --ticks, --seconds or a `run` line");
 }
 
 static void finish_log(Update *update, const Sim *sim, Comparison *comparison, Report *report) {
@@ -86,11 +86,11 @@ static bool gather_hashes(const Sim *sim, uint64_t *hashes, Diagnostics *diagnos
                 continue;
             }
             if (check->lane == EVERY_LANE && lane > 0 && *hash != result->hash) {
-                good =
-                    diagnostics_error(diagnostics, check->place,
-                                      "no one hash fits here, since the lane \"%s\" differs from "
-                                      "the one before; give each lane a line, with lane=",
-                                      scene->lanes[lane].label);
+                good = diagnostics_error(
+                    diagnostics, check->place,
+                    "no single hash fits this check, since the lane \"%s\" differs from the one "
+                    "before; give each lane its own line, with lane=",
+                    scene->lanes[lane].label);
             }
             *hash = result->hash;
         }
@@ -99,8 +99,9 @@ static bool gather_hashes(const Sim *sim, uint64_t *hashes, Diagnostics *diagnos
 }
 
 static void report_changed(const char *path, Report *report) {
-    diagnostics_error(&report->messages, (Place){.file = path},
-                      "--update cannot rewrite it: it has changed during the run, or is no file");
+    diagnostics_error(
+        &report->messages, (Place){.file = path},
+        "--update cannot rewrite it: it has changed during the run, or is not a regular file");
     report_raise(report, STATUS_BAD_INPUT);
 }
 

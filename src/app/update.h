@@ -24,8 +24,7 @@ typedef struct {
 /* Adds the new --compare file to `logs`. It keeps the old file's layout, or is a trace if there is
  * no old file. Reports and returns false if it cannot be written. */
 bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *report);
-/* Adds the scene and the new --compare file to the renewals, each only if it differs from the old.
- */
+/* Adds the new scene and the new --compare file to the renewals, if they have changed. */
 void update_after_run(Update *update, const Sim *sim, Comparison *comparison, Report *report);
 /* These two carry the renewals from a worker to its parent. Their new files are on the disk, under
  * temporary names. Packing empties `update`, and `arena` keeps the paths. */

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
 import unittest
 
-from cli import DRIFTER, CliTest, rows_of
-from support import PROGRAM
+from cli import DRIFTER, LESSONS, CliTest, rows_of
+from support import PROGRAM, ROOT
 
 SANITIZED = "sanitize" in PROGRAM
 
@@ -68,21 +69,56 @@ class Usage(CliTest):
         self.assertEqual(bodies("--", self.write("--odd", DRIFTER)), 1)
         self.assertEqual(bodies("-", input=DRIFTER), 1)
 
-    def test_completion_offers_options_values_and_scenes(self):
-        self.write("completion", self.ticklab("--completion", "bash").stdout)
+    def test_printing_refuses_what_it_would_ignore(self):
+        cases = {"--print loop --hz 30": "--hz", "--list --json": "--json",
+                 "--print jump speed": "'speed'", "--list --print jump": "--list",
+                 "--completion bash --expect checks": "--expect"}
+        for words, ignored in cases.items():
+            with self.subTest(words):
+                done = self.ticklab(*words.split(), status=2)
+                self.assertRegex(done.stderr, f"only prints fixed text, .*{ignored}\n")
+                self.assertEqual(done.stdout, "")
+        self.assertEqual(self.ticklab("--glyphs", "blocks", "--headless", "--list").stdout,
+                         self.ticklab("--list").stdout)
 
-        def offered(*words):
-            script = 'source ./completion; COMP_WORDS=(ticklab "$@"); COMP_CWORD=$#; _ticklab; echo "${COMPREPLY[@]}"'
-            return subprocess.check_output(["bash", "-c", script, "-", *words], cwd=self.folder, text=True).split()
+    def test_a_built_in_scene_does_not_pass_in_place_of_a_folder_of_tests(self):
+        (self.folder / "bounce/deep").mkdir(parents=True)
+        self.ticklab("--headless", "bounce")
+        self.write("bounce/deep/wrong.scene", DRIFTER + "expect 1s p.x=0")
+        self.assertIn("write ./bounce", self.ticklab("--junit", "-", "bounce", status=2).stderr)
+        self.ticklab("--junit", "-", "./bounce", status=1)
 
-        self.assertEqual(offered("--head"), ["--headless"])
-        self.assertEqual(offered("--step", "=", "se"), ["semi-fixed"])
-        self.assertEqual(offered("--bug", "kee"), ["keep-debt"])
-        self.assertEqual(offered("tunn"), ["tunnel"])
-        self.assertEqual(offered("--print", "tunn"), ["tunnel"])
-        self.assertEqual(offered("--trace", "comp"), ["completion"])
-        for words in (["--frames", "@comp"], ["--frames", "@", "comp"], ["--frames", "=@", "comp"], ["--frames", "@"]):
-            self.assertEqual(offered(*words), ["@completion"])
+
+class Help(CliTest):
+    def test_help_and_the_list_fit_80_columns(self):
+        for option in ("--help", "--list"):
+            lines = self.ticklab(option).stdout.splitlines()
+            self.assertEqual([line for line in lines if len(line) > 80], [])
+
+    def test_help_defines_each_term_before_it_uses_it(self):
+        text = self.ticklab("--help").stdout
+        for term in ("tick", "frame", "lane", "hash"):
+            first_use = re.search(rf"(?i)\b{term}(e?s)?\b", text).start()
+            self.assertEqual(first_use, text.index(f"\n  {term}  ") + len("\n  "), term)
+
+    def test_help_begins_with_examples_that_run(self):
+        examples = re.findall(r"(?m)^  ticklab (.*?) {3,}", self.ticklab("--help").stdout[:400])
+        self.assertEqual(len(examples), 3)
+        for words in examples:
+            self.ticklab("--headless", *words.split())
+
+    def test_help_names_each_built_in_program(self):
+        listed = re.search(r"(?s)for --print:\n(.*?)\n\n", self.ticklab("--help").stdout)[1]
+        programs = sorted(path.name for path in ROOT.glob("scenes/loops/*.*"))
+        self.assertEqual(listed.split(), programs)
+
+    def test_the_list_has_each_lessons_number_title_and_description(self):
+        listed = " ".join(self.ticklab("--list").stdout.replace(" *\n", "\n").split())
+        for path in LESSONS:
+            number, title, about = (re.search(pattern, path.read_text(), re.MULTILINE)[1]
+                                    for pattern in (r"^lesson (\d+)", '^title "(.*)"',
+                                                    '^about "(.*)"'))
+            self.assertIn(f" {path.stem} {number}. {title} {about} ", listed)
 
 
 class Outputs(CliTest):
@@ -104,6 +140,7 @@ class Outputs(CliTest):
         for option in ("--trace", "--frame-log", "--draw-log", "--table", "--svg", "--clip"):
             with self.subTest(option):
                 self.ticklab("--headless", option, scene, status=2)
+                self.ticklab("--headless", option, scene, "bounce", status=2)
                 self.assertEqual(self.read(scene), DRIFTER)
 
     def test_a_broken_scene_leaves_old_outputs_alone(self):

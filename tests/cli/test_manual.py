@@ -72,7 +72,7 @@ class Tables(CliTest):
 
     def test_the_course_has_the_chapters_and_the_short_path_of_the_list(self):
         listed, course = self.ticklab("--list").stdout, manual("ticklab-lessons.7")
-        chapters = re.findall(r"(?m)^Lessons\. ([\w ]+\w).*:\n  (\S+)", listed)
+        chapters = re.findall(r"(?m)^Lessons\. (.*):\n  (\S+)", listed)
         self.assertEqual(len(chapters), 7)
         self.assertEqual(re.findall(r"(?s)\.Ss ([\w ]+): \d+ min.*? Cm (\S+)", course), chapters)
         short = re.findall(r"(?m)^  (\S+) .* \*$", listed)

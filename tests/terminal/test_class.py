@@ -217,7 +217,7 @@ class Socket(ClassTest):
 class Votes(ClassTest):
     def test_the_file_has_each_vote_from_its_verdict_on_and_names_stay_text(self):
         host = self.host("--votes", self.votes, "speed", "jump")
-        names = ['=1+1,"x"', "\x1b[31mZo\u00eb\nB"]
+        names = ['=1+1,"x"', "Zo\u00eb B"]
         first = self.join("--name", names[0])
         second = self.join(env={"SSH_ORIGINAL_COMMAND": names[1]})
         self.join()
@@ -229,7 +229,7 @@ class Votes(ClassTest):
         first.wait_for("Correct! Score: 1 of 1")
         second.wait_for("Incorrect. Score: 0 of 1")
         host.wait_until(self.votes.exists)
-        rows = [["speed", "'" + names[0], EAGER, "1"], ["speed", "?[31mZo\u00eb?B", PAID, "0"]]
+        rows = [["speed", "'" + names[0], EAGER, "1"], ["speed", names[1], PAID, "0"]]
         self.assertEqual(self.rows(), rows)
         host.send("n")
         second.wait_for("Lesson")
@@ -239,6 +239,26 @@ class Votes(ClassTest):
         self.assert_ends_with(first, 0, f"{ENDED} Your score: 1 of 1 correct.")
         rows.append(["jump", rows[1][1], "wrong: one step for the frame", "1"])
         self.assertEqual(self.rows(), rows)
+
+    def test_a_name_that_would_be_cut_or_altered_is_refused(self):
+        """Two such names could become one, and the later viewer would get the other's votes."""
+        for name in ("computer-science-2027-01", "\u5b66" * 11, "Ann\x1b[2J", "Zo\udceb"):
+            with self.subTest(ascii(name)):
+                message = self.refusal("--join", self.socket, "--name", name)
+                self.assertIn("UTF-8 text of at most 20 columns", message)
+                student = self.launch([PROGRAM, "--join", self.socket],
+                                      env={"SSH_ORIGINAL_COMMAND": name})
+                self.assert_ends_with(student, 2, "cannot join under the name")
+
+    def test_two_viewers_with_one_name_keep_their_own_votes(self):
+        name = "twenty-columns-long."
+        host = self.host("--votes", self.votes, "speed")
+        for vote in "12":
+            self.join("--name", name).send(vote)
+            host.wait_for(f"{vote} of {vote} voted")
+        self.assert_quits_cleanly(host)
+        self.assertEqual(self.rows(),
+                         [["speed", name, EAGER, "1"], ["speed", f"{name} (2)", PAID, "0"]])
 
     def test_the_votes_of_earlier_classes_are_kept(self):
         for old, kept in (("a", "votes.csv.old"), ("b", "votes-2.csv.old")):

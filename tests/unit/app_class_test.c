@@ -190,6 +190,18 @@ TEST(another_version_is_told_so) {
     hang_up(&client);
 }
 
+TEST(a_name_that_would_be_cut_or_altered_is_refused) {
+    static const char *const names[] = {"twenty-one-columns-01", "a\nb", "Zo\xeb"};
+    start_server(QUIZ);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Client client = connect_as(names[i]);
+        exchange(&client);
+        assert_true(client.goodbye.is_error);
+        assert_int_equal(viewer_poll(viewer)->voters.count, 0);
+        hang_up(&client);
+    }
+}
+
 TEST(keys_beyond_the_rate_are_dropped_and_later_ones_count_again) {
     start_server(QUIZ);
     Client client = connect_as("");
@@ -260,6 +272,7 @@ int main(void) {
         cmocka_unit_test(a_stalled_players_button_comes_up),
         cmocka_unit_test(nonsense_ends_only_its_own_connection),
         cmocka_unit_test(another_version_is_told_so),
+        cmocka_unit_test(a_name_that_would_be_cut_or_altered_is_refused),
         cmocka_unit_test(keys_beyond_the_rate_are_dropped_and_later_ones_count_again),
         cmocka_unit_test(a_full_class_refuses_a_viewer_but_silent_connections_do_not_fill_it),
         cmocka_unit_test(a_viewer_that_quits_learns_no_answer_from_its_score),

@@ -2,6 +2,7 @@
 #include "app/live/screen.h"
 #include "protocol.h"
 #include "socket.h"
+#include "ticklab/ui/poll.h"
 
 #define RETRY_PERIOD (100 * MILLISECOND)
 /* A host sends several frames a second even of a still screen. */
@@ -18,8 +19,8 @@ typedef struct {
     RealTime now, next_try;
     RealTime last_key, first_frame;
     RealTime asked_at;     /* when the request that is still unanswered was sent, or END_OF_TIME */
-    bool has_pressed_quit; /* as its last key, which only the host can tell from a typed letter */
-    Text notice;           /* over the top of the screen, as last presented */
+    bool has_pressed_quit; /* its last key was q. The host decides if that quits or is text */
+    Text notice;           /* the message that was last shown over the top of the screen */
     bool must_present;
     bool is_ending;
 } Client;
@@ -85,7 +86,7 @@ static void take_message(Client *client, ReadResult result, Message message) {
     } else if (result == READ_MESSAGE && goodbye_read(message, &goodbye)) {
         end_with(client, goodbye.is_error ? STATUS_BAD_INPUT : STATUS_OK, goodbye.text);
     } else {
-        end_with(client, STATUS_BAD_INPUT, "What answers at that socket is not a ticklab host.");
+        end_with(client, STATUS_BAD_INPUT, "The program at that socket is not a ticklab host.");
     }
 }
 
@@ -186,10 +187,11 @@ static void present(Client *client) {
 
 /* The main loop. */
 
-/* A viewer presses no key for most of a lecture, so a kiosk's usual limit counts only the wait. */
+/* A viewer presses no key for most of a lecture. So unless --idle is given, a kiosk's limit on idle
+ * time counts only while it waits for the host. */
 static void check_for_end(Client *client) {
     const Options *const options = &client->app->options;
-    if (has_frame(client) && !options->is_idle_given) {
+    if (has_frame(client) && !options_find_given(options, "idle")) {
         client->last_key = client->now;
     }
     if (client->now - client->last_key >= options->idle) {
@@ -243,9 +245,21 @@ static void run_pass(Client *client) {
     terminal_wait(screen->terminal, next_pass(client), client->connection.fd);
 }
 
+/* The host would have to cut or alter a bad name. Two students might then have the same one, and
+ * the later would take over the earlier one's votes. */
+static bool check_own_name(App *app) {
+    const char *const name = own_name(&app->options);
+    return viewer_name_is_valid(name) ||
+           diagnostics_error(&app->report.messages, NO_PLACE,
+                             "cannot join under the name '%.60s': a name must be UTF-8 text of at "
+                             "most %d columns, without control characters",
+                             name, NAME_MOST_COLS);
+}
+
 void join_main(App *app) {
     Client client = {app, .now = clock_now(), .last_key = clock_now(), .asked_at = END_OF_TIME};
-    if (!screen_open(&client.screen, app, VIEWER_MOST_COLS, VIEWER_MOST_ROWS)) {
+    if (!check_own_name(app) ||
+        !screen_open(&client.screen, app, VIEWER_MOST_COLS, VIEWER_MOST_ROWS)) {
         report_raise(&app->report, STATUS_BAD_INPUT);
         return;
     }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "ticklab/base/pack.h"
+#include "ticklab/ui/poll.h"
 
 #define WORD_BYTES sizeof(uint32_t)
 #define HEADER_BYTES (2 * WORD_BYTES)
@@ -45,7 +46,8 @@ void connection_receive(Connection *connection, size_t most) {
     }
 }
 
-/* A failure does not end the connection here, since the other side's last words may be unread. */
+/* A failure does not end the connection here, since the other side's goodbye may still be unread.
+ */
 void connection_send(Connection *connection) {
     Text *const out = &connection->out;
     if (out->length > 0) {
@@ -112,10 +114,11 @@ static void write_message(Text *out, MessageType type, const uint32_t *words, si
     end_message(out, body);
 }
 
-/* After the first mistake, it reads only the least values. */
+/* Reads a message's body. Once a word is missing or out of range, `is_valid` stays false, and each
+ * later word reads as its least allowed value. */
 typedef struct {
     Message rest;
-    bool is_sound;
+    bool is_valid;
 } BodyReader;
 
 static BodyReader read_body(Message message, MessageType type) {
@@ -124,13 +127,13 @@ static BodyReader read_body(Message message, MessageType type) {
 
 static uint32_t take_word(BodyReader *reader, uint32_t least, uint32_t most) {
     uint32_t word = least;
-    reader->is_sound = reader->is_sound && reader->rest.length >= WORD_BYTES;
-    if (reader->is_sound) {
+    reader->is_valid = reader->is_valid && reader->rest.length >= WORD_BYTES;
+    if (reader->is_valid) {
         unpack_bytes(&reader->rest.body, &word, sizeof word);
         reader->rest.length -= WORD_BYTES;
-        reader->is_sound = word >= least && word <= most;
+        reader->is_valid = word >= least && word <= most;
     }
-    return reader->is_sound ? word : least;
+    return reader->is_valid ? word : least;
 }
 
 static bool take_flag(BodyReader *reader) {
@@ -140,7 +143,7 @@ static bool take_flag(BodyReader *reader) {
 /* The text is all of the rest. */
 static bool take_text(const BodyReader *reader, char text[MESSAGE_MOST_TEXT + 1]) {
     const size_t length = reader->rest.length;
-    const bool fits = reader->is_sound && length <= MESSAGE_MOST_TEXT;
+    const bool fits = reader->is_valid && length <= MESSAGE_MOST_TEXT;
     if (fits) {
         memcpy(text, reader->rest.body, length);
         text[length] = '\0';
@@ -149,7 +152,7 @@ static bool take_text(const BodyReader *reader, char text[MESSAGE_MOST_TEXT + 1]
 }
 
 static bool is_used_up(const BodyReader *reader) {
-    return reader->is_sound && reader->rest.length == 0;
+    return reader->is_valid && reader->rest.length == 0;
 }
 
 static uint32_t limited(int64_t value, int64_t most) {
@@ -157,6 +160,16 @@ static uint32_t limited(int64_t value, int64_t most) {
 }
 
 /* The messages. */
+
+bool viewer_name_is_valid(const char *name) {
+    Text printable = {0};
+    text_add_printable(&printable, name);
+    const bool is_valid = strcmp(text_string(&printable), name) == 0 &&
+                          text_width(name) <= NAME_MOST_COLS &&
+                          printable.length <= (size_t)UTF8_MAX * NAME_MOST_COLS;
+    text_free(&printable);
+    return is_valid;
+}
 
 void hello_write(Text *out, Glyphs glyphs, const char *name) {
     const uint32_t words[] = {PROTOCOL_VERSION, glyphs};
@@ -167,10 +180,10 @@ bool hello_read(Message message, Hello *hello) {
     BodyReader reader = read_body(message, MESSAGE_HELLO);
     hello->version = take_word(&reader, 0, UINT32_MAX);
     if (hello->version != PROTOCOL_VERSION) {
-        return reader.is_sound;
+        return reader.is_valid;
     }
     hello->glyphs = (Glyphs)take_word(&reader, 0, GLYPHS_COUNT - 1);
-    return take_text(&reader, hello->name);
+    return take_text(&reader, hello->name) && viewer_name_is_valid(hello->name);
 }
 
 void goodbye_write(Text *out, bool is_error, const char *text) {
@@ -269,13 +282,13 @@ bool frame_read(Message message, RemoteScreen *screen) {
     Canvas *const canvas = &screen->canvas;
     const uint32_t cols = take_word(&reader, 1, VIEWER_MOST_COLS);
     const uint32_t rows = take_word(&reader, 1, VIEWER_MOST_ROWS);
-    if (!reader.is_sound) {
+    if (!reader.is_valid) {
         return false;
     }
     canvas_resize(canvas, (int)cols, (int)rows);
     canvas->needs_shades = take_flag(&reader);
     screen->wants_releases = take_flag(&reader);
-    while (reader.is_sound && reader.rest.length > 0) {
+    while (reader.is_valid && reader.rest.length > 0) {
         const uint32_t first = take_word(&reader, 0, UINT32_MAX);
         const uint32_t second = take_word(&reader, 0, UINT32_MAX);
         const Cell cell = {second & GLYPH_MASK, (Tint)(first >> COLOR_SHIFT),
@@ -286,5 +299,5 @@ bool frame_read(Message message, RemoteScreen *screen) {
         }
         canvas->cells[first & INDEX_MASK] = cell;
     }
-    return reader.is_sound;
+    return reader.is_valid;
 }

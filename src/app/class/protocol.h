@@ -37,10 +37,10 @@ typedef struct {
     int fd;
     bool has_ended; /* the other side has closed it; messages may still wait in `in` */
     Text in, out;
-    size_t taken; /* of `in` */
+    size_t taken; /* how many bytes of `in` have been handed out as messages */
 } Connection;
 
-/* Reads up to that many more bytes. Earlier messages are invalid after it. */
+/* Reads up to `most` more bytes. Messages from earlier calls of connection_next become invalid. */
 void connection_receive(Connection *connection, size_t most);
 /* Sends as much of `out` as the socket takes. */
 void connection_send(Connection *connection);
@@ -60,6 +60,10 @@ typedef struct {
     char name[MESSAGE_MOST_TEXT + 1];
 } Hello;
 
+/* Whether the host can keep the name as it is, without cutting it or replacing a character. An
+ * empty name is valid, and means that the viewer has given none. */
+bool viewer_name_is_valid(const char *name);
+
 void hello_write(Text *out, Glyphs glyphs, const char *name);
 bool hello_read(Message message, Hello *hello);
 
@@ -75,7 +79,7 @@ bool goodbye_read(Message message, Goodbye *goodbye);
 void event_write(Text *out, const InputEvent *event);
 bool event_read(Message message, InputEvent *event);
 
-/* Of the display, `clock` and `is_live` are not sent. */
+/* A viewer's request for a frame. The display's `clock` and `is_live` are not sent. */
 typedef struct {
     int cols, rows;
     Display display;

@@ -25,8 +25,8 @@ typedef struct {
     bool is_dismissed;
     bool can_read;
     RealTime last_heard;
-    RealTime events_until; /* the time that its events so far would take at the greatest rate */
-    RealTime served;       /* the host's time that it has had, on the scale of `Server.served` */
+    RealTime events_until; /* when its events so far would end, if spaced at the rate limit */
+    RealTime served;       /* how much of the host's time it has used; see `Server.served` */
     FrameRequest request;
     bool wants_frame;
     bool is_stale; /* its screen may have changed since it was last drawn */
@@ -41,10 +41,12 @@ struct Server {
     ARRAY_OF(Member *) members; /* in the order in which they came */
     RealTime now, clock;        /* of this pass */
     bool was_still;
-    RealTime served; /* of the member whose turn came last. None can save up time from before */
+    /* The highest `served` that a member had when its turn began. Idle members are moved up to near
+     * this, so that they cannot save up time and then crowd out the others. */
+    RealTime served;
 };
 
-/* Coming and going. */
+/* Viewers who join and leave. */
 
 static void dismiss(Member *member, bool is_error, const char *reason) {
     Text text = {0};
@@ -91,7 +93,8 @@ void server_destroy(Server *server) {
     FREE_ALL(server->members.items, server);
 }
 
-/* The oldest connection that has never said hello gives way, so that such cannot fill the class. */
+/* In a full class, the oldest connection that has not sent its hello is dropped, so that silent
+ * connections cannot keep viewers out. */
 static bool make_room(Server *server) {
     for (size_t i = 0; i < server->members.count && server->members.count == MOST_VIEWERS; i++) {
         if (!server->members.items[i]->viewer) {
@@ -116,7 +119,7 @@ void server_admit(Server *server, int fd) {
     destroy_member(member);
 }
 
-/* What a viewer sends. Each function returns false for nonsense. */
+/* What a viewer sends. Each function returns false for a malformed message. */
 
 static bool take_hello(const Server *server, Member *member, Message message) {
     Hello hello;
@@ -181,7 +184,7 @@ static void take_messages(const Server *server, Member *member) {
     member->is_dismissed = member->is_dismissed || connection->has_ended;
 }
 
-/* What it is sent. */
+/* What the host sends to a viewer. */
 
 static bool is_frame_due(const Server *server, const Member *member) {
     return member->wants_frame && !member->is_dismissed && member->connection.out.length == 0 &&
@@ -213,7 +216,7 @@ static void draw_frame(const Server *server, Member *member) {
     }
 }
 
-/* A pass. */
+/* One pass of the main loop. */
 
 static void admit_newcomers(Server *server) {
     int fd = NO_SOCKET;

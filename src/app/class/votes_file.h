@@ -1,5 +1,5 @@
-/* The file of --votes. Votes cannot be had again as a run can, so the file is written after each
- * verdict, and an older file of that name is kept. */
+/* The file of --votes. A run can be repeated, but lost votes cannot be recovered. So the file is
+ * written after each verdict, and an older file of that name is kept. */
 #ifndef APP_CLASS_VOTES_FILE_H
 #define APP_CLASS_VOTES_FILE_H
 
@@ -9,7 +9,7 @@
 /* To start, set `path`, which may be NULL, and leave the rest zero. */
 typedef struct {
     const char *path;
-    size_t closings; /* the poll's, at the last write */
+    size_t closings; /* the poll's count of closed questions, at the last write */
     bool is_ours;    /* the file has been written in this run */
 } VotesFile;
 

@@ -1,7 +1,9 @@
 /* What options mean together: the defaults that depend on other options, and the combinations that
  * are refused. */
+#include <string.h>
 #include <unistd.h>
 
+#include "app/catalog.h"
 #include "app/files.h"
 #include "options.h"
 #include "ticklab/game/game.h"
@@ -18,7 +20,8 @@ static void add_file(Options *options, const char *path, FileUse use, const char
     }
 }
 
-/* Any word of a shell command may name its program, so every word is added. */
+/* An output must not overwrite the program that a command runs. Any word of the command may be that
+ * program's file, so every word is added. */
 static void add_program(Options *options, const char *command) {
     static const char separators[] = " \t'\"<>|;&";
     while (command && *command) {
@@ -64,19 +67,31 @@ static int count_dashes(const Options *options, FileUse use) {
     return count;
 }
 
+const GivenOption *options_find_given(const Options *options, const char *name) {
+    for (size_t i = 0; i < options->given.count; i++) {
+        if (strcmp(options->given.items[i].name, name) == 0) {
+            return &options->given.items[i];
+        }
+    }
+    return NULL;
+}
+
 void options_complete(Options *options) {
     const bool has_screen = options->screen[0] > 0;
     const bool sweeps = options->swept.count > 0 || options->game;
     options->headless = options->headless || has_screen || sweeps ||
                         options->checks.renews_hashes || options->is_suite || options->junit ||
                         options->shrink;
+    options->describes = options->help || options->version || options->list || options->print ||
+                         options->completion != SHELL_NONE;
+    options->is_live = !options->headless && options->marked.count == 0 && !options->print_loop &&
+                       !options->describes;
     options->has_several_scenes = options->scenes.count > 1 || options->tour || options->is_suite;
     options->clip_fps =
         options->max_fps == 0 ? USUAL_CLIP_FPS : min_of(options->max_fps, USUAL_MAX_FPS);
     if (options->max_fps == 0) {
         options->max_fps = options->kiosk || options->join ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
     }
-    options->is_idle_given = options->idle != 0;
     if (options->idle == 0) {
         options->idle = options->kiosk ? KIOSK_IDLE : END_OF_TIME;
     }
@@ -93,7 +108,7 @@ void options_complete(Options *options) {
     options->takes_stdout = count_dashes(options, USE_OUTPUT) > 0;
 }
 
-/* A combination of options that is refused. */
+/* A combination of options that is refused, and the message for it. */
 typedef struct {
     bool applies; /* to this command line */
     const char *message;
@@ -138,32 +153,35 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
         {several && options->headless && (options->table || options->svg || options->clip),
          "--table, --svg and --clip take one scene; run the scenes one at a time"},
         {options->shrink && (several || options->scenes.count == 0),
-         "--shrink takes the file to write, and one scene: --shrink small.scene my.scene"},
+         "--shrink needs the file to write and exactly one scene, as in --shrink small.scene "
+         "my.scene"},
         {options->shrink && (options->loop || options->checks.renews_hashes),
-         "--shrink writes a scene that fails by itself, and goes with neither --loop nor --update"},
+         "--shrink writes a scene that fails by itself, so it cannot be used with --loop or "
+         "--update"},
         {options->is_suite && options->prints_screen,
-         "--screen prints a scene's last frame; give scenes, and not a folder"},
+         "--screen prints a scene's last frame, so it needs a scene and not a folder"},
         {count_dashes(options, USE_OUTPUT) > 1,
-         "only one output can go to '-'; give the others a file"},
+         "only one output can go to standard output ('-'); give the others a file"},
         {count_dashes(options, USE_SCENE) + count_dashes(options, USE_CAPTURE) +
                  count_dashes(options, USE_OTHER_INPUT) >
              1,
-         "only one input can come from '-'; give the others a file"},
+         "only one input can come from standard input ('-'); give the others a file"},
         {tolerance_is_given(options->within) && !options->compare && !options->agree &&
              !options->game && !has_golden,
-         "--within is the tolerance of --compare or --agree, and neither is given; an `expect` or "
-         "`agree` line takes within="},
+         "--within needs --compare, --agree or --game; for an `expect` or `agree` line in a scene, "
+         "write within= on that line"},
         {(!options->headless || options->marked.count > 0) && options_lack_capture(options),
          NO_CAPTURE_MESSAGE},
         {reading->stamps && reading->lengths,
-         "a capture's times are --stamps or --lengths; give one of them"},
+         "--stamps and --lengths contradict each other; give one of them"},
         {!options->is_for_people && options->prints_screen,
-         "--screen prints the last frame in the place of --json and --tap; give one of them"},
+         "--screen cannot be used with --json or --tap, since each replaces the summary; give one "
+         "of them"},
         {options->headless && has_key_to_other_scene(options),
-         "--keys: next, previous and sandbox open another scene, which a headless run cannot; "
+         "--keys: next, previous and sandbox open another scene, which a headless run cannot do; "
          "name the scenes on the command line"},
         {options->table && !options->headless && options->marked.count == 0,
-         "--table is for --sweep, --headless or --mark; give one of them"},
+         "--table needs --sweep, --headless or --mark; give one of them"},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
@@ -177,22 +195,25 @@ static void check_marking(const Options *options, Diagnostics *diagnostics) {
     const bool marks = options->marked.count > 0;
     const Clash clashes[] = {
         {options->kiosk && (options->loop || marks || options->game),
-         "--kiosk starts no programs, so it takes neither --loop, --mark nor --game"},
+         "--kiosk starts no programs, so it cannot be used with --loop, --mark or --game"},
         {marks && (options->loop || options->scenes.count > 0 ||
                    (options_given_settings(options) & ~SETTING_BIT(SETTING_HZ)) != 0 ||
                    options->lanes.count > 0 || options->swept.count > 0),
-         "--mark makes its own machines, and takes no scene, --lane or --loop, and no setting but "
-         "--hz; quote a command of several words, and give --mark once for each"},
+         "--mark makes its own test runs, so it takes no scene, --lane, --loop or --sweep, and no "
+         "setting except --hz; put a command of several words in quotes, and give --mark once for "
+         "each command"},
         {!marks && (options->min_fps > 0 || options->waived != 0),
-         "--min-fps and --waive set the terms of --mark; give --mark COMMAND"},
-        {!marks && options->reports, "--reports is a folder for the reports of --mark; give both"},
+         "--min-fps and --waive say how --mark grades a loop; add --mark COMMAND"},
+        {!marks && options->reports,
+         "--reports names a folder for the reports of --mark; add --mark COMMAND"},
         {marks && (options->ticks != NO_LIMIT || options->seconds != NO_LIMIT ||
                    options->presses.count > 0 || options->expect_files.count > 0),
-         "--mark makes its own trials, and takes no --ticks, --seconds, --keys or --expect; for a "
-         "run of your own use --loop"},
+         "--mark makes its own test runs, so it cannot be used with --ticks, --seconds, --keys or "
+         "--expect; to run your loop with those, use --loop"},
         {marks && (options->has_logs || options->record || options->compare || options->svg ||
                    options->clip || options->screen[0] > 0 || options->shrink),
-         "--mark writes a report, --json, --tap, --junit or --table; for logs of a run use --loop"},
+         "--mark can write only its report, --json, --tap, --junit and --table; to save logs or "
+         "pictures of your loop, use --loop"},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
@@ -210,20 +231,20 @@ static void check_game(const Options *options, Diagnostics *diagnostics) {
     const Clash clashes[] = {
         {options->scenes.count > 0 || options->tour || options->lanes.count > 0 || options->loop ||
              options->marked.count > 0,
-         "--game runs no scene, and takes no --lane, --loop or --mark; quote a command of several "
-         "words"},
+         "--game runs no scene, and cannot be used with --tour, --lane, --loop or --mark; put a "
+         "command of several words in quotes"},
         {sweeps_other_key || (settings & ~GAME_MACHINE_SETTINGS) != 0,
-         "--game: the loop is the game's own; give or sweep only frames, jitter, uptime, display, "
-         "vsync and limit, or give --timescale"},
+         "--game: the loop is the game's own, so ticklab cannot change its settings; you can give "
+         "or sweep frames, jitter, uptime, display, vsync and limit, and give --timescale"},
         {has_other_action,
          "--game: --keys can press only " BUTTON_CHOICES ", and pause, faster, slower or normal"},
         {options->ticks != NO_LIMIT || options->paused,
-         "--game: the ticks are the game's own, so it takes neither --ticks nor --paused; give "
-         "--seconds for a length"},
+         "--game: the ticks are the game's own, so --ticks and --paused cannot be used; set the "
+         "run's length with --seconds"},
         {options->expect_files.count > 0 || options->compare || options->agree ||
              options->checks.renews_hashes || options->shrink,
-         "--game makes its own comparison, and takes no --expect, --compare, --agree, --update or "
-         "--shrink; for checks of a program's values use --loop"},
+         "--game makes its own comparison, so it cannot be used with --expect, --compare, --agree, "
+         "--update or --shrink; to check a program's values, use --loop"},
         {options->has_logs || options->record || options->clip || options->table,
          "--game writes a report, --json, --tap, --junit or --svg, and no other output"},
     };
@@ -234,15 +255,15 @@ static void check_update(const Options *options, Diagnostics *diagnostics) {
     const CheckPolicy *const checks = &options->checks;
     const Clash clashes[] = {
         {options->swept.count > 0 || options->table || options->marked.count > 0,
-         "--update takes its hashes from one run of each scene, and goes with neither --sweep, "
-         "--table nor --mark"},
+         "--update takes its hashes from one run of each scene, so it cannot be used with --sweep, "
+         "--table or --mark"},
         {checks->ignores_own || checks->ignores_stale_hashes,
          "--update renews the hashes that --no-checks and --allow-physics-change ignore; give one "
          "of them"},
         {file_is_dash(options->compare),
-         "--update rewrites the --compare file, so that cannot be '-'"},
+         "--update rewrites the --compare file, so that must be a file and not '-'"},
     };
-    report_clashes(clashes, checks->renews_hashes ? COUNT_OF(clashes) : 0, diagnostics);
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
 
 /* In `--sweep frames=30 60` without quotes, the 60 would be taken for a scene. */
@@ -260,17 +281,20 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
     const Clash clashes[] = {
         {sweep->key_count > 0 &&
              (options->has_logs || options->record || options->compare || options->clip),
-         "--sweep makes many runs, and logs, --record, --compare and --clip are of one; a sweep "
-         "writes --table, --svg, --json and --tap"},
+         "--sweep makes many runs, but logs, --record, --compare and --clip need a single run; a "
+         "sweep can write --table, --svg, --json and --tap"},
         {sweep->key_count > 0 && has_number_for_scene(options),
-         "a number stands where a scene should; put the values in quotes: --sweep 'frames=30 60'"},
+         "a number was taken for a scene's name; put the values in quotes, as in --sweep "
+         "'frames=30 60'"},
         {options->agree && (!options->headless || options->marked.count > 0), NO_POINTS_MESSAGE},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
     for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
         if (key->is_setting && (options_given_settings(options) & SETTING_BIT(key->setting))) {
-            diagnostics_error(diagnostics, NO_PLACE, "--%s is given and swept too; keep one",
-                              key->name);
+            diagnostics_error(
+                diagnostics, NO_PLACE,
+                "--%s is given and swept too; leave out either the option or its --sweep",
+                key->name);
         }
     }
 }
@@ -284,10 +308,9 @@ static void check_print_loop(const Options *options, Diagnostics *diagnostics) {
     const Clash clashes[] = {
         {options->has_several_scenes, "--print-loop prints one loop; give one scene, or none"},
         {has_output || options->swept.count > 0 || !options->is_for_people ||
-             options->prints_screen || options->checks.renews_hashes || options->print ||
-             options->list,
-         "--print-loop runs nothing, and takes only settings, --lane and a scene; save the "
-         "program, and then give it to --loop or --mark"},
+             options->prints_screen || options->checks.renews_hashes,
+         "--print-loop runs nothing, and takes only settings, --lane and a scene; to run the "
+         "program, save it and give it to --loop or --mark"},
     };
     if (options->print_loop) {
         report_clashes(clashes, COUNT_OF(clashes), diagnostics);
@@ -297,35 +320,82 @@ static void check_print_loop(const Options *options, Diagnostics *diagnostics) {
     }
 }
 
+/* In `--print loop --hz 30` the rate would be ignored, and in `--list --expect FILE` the checks.
+ * --headless and the options for the terminal are let through, since a shell alias or a wrapper may
+ * add them to every command. */
+static void check_printing(const Options *options, Diagnostics *diagnostics) {
+    const char *const name = options->print ? "print" : options->list ? "list" : "completion";
+    for (size_t i = 0; i < options->given.count; i++) {
+        const GivenOption *const other = &options->given.items[i];
+        if (!other->is_for_viewers && strcmp(other->name, name) != 0 &&
+            strcmp(other->name, "headless") != 0) {
+            diagnostics_error(diagnostics, NO_PLACE,
+                              "--%s only prints fixed text, so it cannot be used with --%s", name,
+                              other->name);
+        }
+    }
+    if (options->scenes.count > 0) {
+        diagnostics_error(diagnostics, NO_PLACE,
+                          "--%s only prints fixed text, so leave out '%.60s'", name,
+                          options->scenes.items[0]);
+    }
+}
+
+/* If a script means its folder of tests and gets the built-in scene, it passes without them. */
+static void check_ambiguous_names(const Options *options, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < options->scenes.count && options->headless; i++) {
+        const char *const name = options->scenes.items[i];
+        if (origin_names_builtin(name) && folder_has_scenes(name)) {
+            diagnostics_error(diagnostics, (Place){.file = name},
+                              "both a folder of scenes and a built-in scene have this name; write "
+                              "./%s for the folder, or run the built-in scene from another folder",
+                              name);
+        }
+    }
+}
+
 static void check_class(const Options *options, Diagnostics *diagnostics) {
     const Clash clashes[] = {
         {options->host && (options->headless || options->marked.count > 0 || options->print_loop),
          "--host shares a run on a terminal, and this one is headless"},
         {options->votes && !options->host, "--votes is written by the host; give --host PATH"},
-        {options->name && !options->join, "--name is a viewer's name; give --join PATH"},
+        {options->name && !options->join,
+         "--name is the name under which a viewer joins a class; give --join PATH"},
         {options->join && options->scenes.count > 0,
-         "--join takes no scene, since the host chooses that"},
+         "--join takes no scene, since the host chooses the scenes"},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
-    if (options->join && options->not_for_viewers && !options->help) {
-        diagnostics_error(diagnostics, NO_PLACE,
-                          "--join only watches the host's run, and takes no --%s",
-                          options->not_for_viewers);
+    for (size_t i = 0; i < options->given.count && options->join; i++) {
+        if (!options->given.items[i].is_for_viewers) {
+            diagnostics_error(diagnostics, NO_PLACE,
+                              "--join only watches the host's run, so it takes no --%s",
+                              options->given.items[i].name);
+        }
     }
 }
 
 void options_check_combinations(const Options *options, Diagnostics *diagnostics) {
+    if (options->help || options->version) {
+        return;
+    }
+    if (options->describes) {
+        check_printing(options, diagnostics);
+        return;
+    }
     if (options->lanes.count > MAX_LANES) {
         diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
                           MAX_LANES);
     }
+    check_ambiguous_names(options, diagnostics);
     check_files(options, diagnostics);
     check_marking(options, diagnostics);
     check_class(options, diagnostics);
     if (options->game) {
         check_game(options, diagnostics);
     }
-    check_update(options, diagnostics);
+    if (options->checks.renews_hashes) {
+        check_update(options, diagnostics);
+    }
     check_print_loop(options, diagnostics);
     check_sweep(options, diagnostics);
 }

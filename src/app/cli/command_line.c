@@ -1,4 +1,6 @@
-/* The table of options and the parser. --help and the completion script use the same table. */
+/* The table of options, and the parser of the command line and of TICKLAB_LOOK. --help and the
+ * completion scripts use the same table. */
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,7 +14,7 @@ static const Word BACKGROUNDS[] = {
     {"auto", BACKGROUND_UNKNOWN}, {"dark", BACKGROUND_DARK}, {"light", BACKGROUND_LIGHT}, {0}};
 static const Word UNITS[] = {{"s", SECOND}, {"ms", MILLISECOND},      {"us", MICROSECOND},
                              {"ns", 1},     {"\u00b5s", MICROSECOND}, {0}};
-static const Word SHELLS[] = {{"bash", 1}, {0}};
+static const Word SHELLS[] = {{"bash", SHELL_BASH}, {"zsh", SHELL_ZSH}, {"fish", SHELL_FISH}, {0}};
 
 static bool refuse(const Field *field, const char *wanted) {
     return value_error(&field->context, "cannot be '%.60s'; give %s", field->text, wanted);
@@ -58,56 +60,64 @@ static bool field_mistakes(const Field *field, void *out) {
 
 static const Option OPTIONS[] = {
     {OPTION("list", NULL, list, NULL, "list the built-in lessons and scenes"),
-     .heading = "Watching"},
-    {OPTION("print", "NAME", print, NULL, "print a built-in scene or program, like drive.py")},
-    {OPTION("print-loop", NULL, print_loop, NULL, "print the loop of these settings, in Python")},
+     .heading = "Watching a scene"},
+    {OPTION("print", "NAME", print, NULL, "print the text of a built-in scene or program"),
+     .vocabulary = VOCABULARY_SCENES_AND_PROGRAMS},
+    {OPTION("print-loop", NULL, print_loop, NULL, "print the game loop as a Python program")},
     {OPTION("of-lane", "N", of_lane, field_count, "with --print-loop: which lane's loop to print"),
      .key.range = {1, MAX_LANES}},
     {OPTION("paused", NULL, paused, NULL, "start paused")},
-    {OPTION("lane", "'KEY=VALUE ...'", lanes, NULL, "add a lane; these replace the scene's"),
+    {OPTION("lane", "'KEY=VALUE ...'", lanes, NULL,
+            "add a lane with these settings, such as 'hz=10'; these lanes replace the scene's own"),
      .repeats = true},
     {OPTION("glyphs", "ascii|blocks|braille", glyphs, field_choice,
-            "what the picture is made of (ascii)"),
+            "which characters to draw with (ascii)"),
      .key.words = GLYPHS, .is_for_viewers = true},
     {OPTION("background", "dark|light|auto", background, field_choice,
-            "the background of your terminal (auto)"),
+            "the background colour of your terminal (auto)"),
      .key.words = BACKGROUNDS, .is_for_viewers = true},
-    {OPTION("no-color", NULL, no_color, NULL, "use no colour"), .is_for_viewers = true},
+    {OPTION("no-color", NULL, no_color, NULL, "draw without colour"), .is_for_viewers = true},
     {OPTION("max-fps", "N|off", max_fps, field_max_fps, "draw at most N frames a second (120)"),
      .key.range = RANGE_ANY, .is_for_viewers = true},
     {OPTION("tour", NULL, tour, NULL, "play the scenes in turn until a key is pressed")},
-    {OPTION("kiosk", NULL, kiosk, NULL, "for a public account: no file access, limited load"),
+    {OPTION("kiosk", NULL, kiosk, NULL,
+            "for a public account: let no key open or save a file, and limit processor time and "
+            "memory"),
      .is_for_viewers = true},
-    {OPTION("idle", "TIME|off", idle, field_idle, "end after this long without a key (kiosk: 900)"),
-     .is_for_viewers = true},
-
-    {OPTION("host", "PATH", host, NULL, "share this run, through a Unix socket at PATH"),
-     .heading = "A class"},
-    {OPTION("votes", "FILE", votes, NULL, "with --host: CSV of each viewer's votes")},
-    {OPTION("join", "PATH", join, NULL, "watch that host's run, and vote"), .is_for_viewers = true},
-    {OPTION("name", "NAME", name, NULL, "with --join: the name for your votes"),
+    {OPTION("idle", "TIME|off", idle, field_idle,
+            "quit when no key is pressed for this long (off, or 15min with --kiosk)"),
      .is_for_viewers = true},
 
-    {OPTION("headless", NULL, headless, NULL, "run on a simulated clock, without a terminal"),
-     .heading = "Scripting"},
+    {OPTION("host", "PATH", host, NULL, "let others watch, through a Unix socket at PATH"),
+     .heading = "Teaching a class"},
+    {OPTION("votes", "FILE", votes, NULL, "with --host: save the viewers' votes as CSV")},
+    {OPTION("join", "PATH", join, NULL, "watch the run that is hosted at PATH, and vote"),
+     .is_for_viewers = true},
+    {OPTION("name", "NAME", name, NULL, "with --join: the name to save your votes under"),
+     .is_for_viewers = true},
+
+    {OPTION("headless", NULL, headless, NULL,
+            "run without a terminal, as fast as possible, on a simulated clock"),
+     .heading = "Scripts and tests"},
     {OPTION("ticks", "N", ticks, field_count, "stop each lane after N ticks"),
      .key.range = {0, (double)END_OF_TIME}},
     {OPTION("seconds", "S", seconds, field_real_time, "stop after S real seconds")},
     {OPTION("keys", "TIME=ACTION,...", presses, field_presses,
-            "press or hold keys: 1s=pause,2s=right:250ms")},
-    {OPTION("expect", "FILE", expect_files, NULL, "also make the checks in that file"),
+            "press or hold keys at these times, as in 1s=pause,2s=right:250ms"),
+     .vocabulary = VOCABULARY_ACTIONS},
+    {OPTION("expect", "FILE", expect_files, NULL, "add the checks in FILE to the scene's own"),
      .repeats = true},
     {OPTION("compare", "FILE", compare, NULL, "compare the run with a saved CSV log")},
-    {OPTION("within", "TOL", within, field_tolerance,
-            "0.01 or 2%: for --compare, --agree or --game")},
+    {OPTION("within", "TOLERANCE", within, field_tolerance,
+            "how much numbers may differ in --compare, --agree or --game, such as 0.01 or 2%")},
     {OPTION("update", NULL, checks.renews_hashes, NULL,
-            "rewrite the hashes and golden traces to match")},
+            "rewrite saved hashes and logs to match this run")},
     {OPTION("no-checks", NULL, checks.ignores_own, NULL, "ignore the scene's own checks")},
     {OPTION("allow-physics-change", NULL, checks.ignores_stale_hashes, NULL,
-            "do not fail on hashes from another physics engine")},
+            "ignore hashes that were saved by another version of the physics engine")},
 
     {OPTION("column", "NAME", capture_options.column, NULL, "the column that holds the times"),
-     .heading = "Reading a capture (--frames @FILE)"},
+     .heading = "Reading a capture, which is a real game's frame times (--frames @FILE)"},
     {OPTION("unit", "s|ms|us|ns", capture_options.unit, field_choice,
             "the unit of the times (from the format, or ms)"),
      .key.words = UNITS},
@@ -117,43 +127,53 @@ static const Option OPTIONS[] = {
             "which window to use, if the capture has several")},
 
     {OPTION("sweep", "'KEY=VALUES'", swept, NULL,
-            "a run for each value: 'frames=30 60', hz=10..60:10"),
+            "run once for each value of a setting, as in 'frames=30 60' or hz=10..60:10"),
      .heading = "Many runs", .repeats = true},
     {OPTION("agree", NULL, agree, NULL, "fail unless all runs are the same at every tick")},
-    {OPTION("jobs", "N", jobs, field_count, "how many runs go in parallel (one per processor)"),
+    {OPTION("jobs", "N", jobs, field_count, "how many runs to make at once (one per processor)"),
      .key.range = {1, 1024}},
 
-    {OPTION("game", "COMMAND", game, NULL, "find which of its values depend on the frame rate"),
+    {OPTION("game", "COMMAND", game, NULL,
+            "run your game at several frame rates, and report which of its values depend on the "
+            "rate"),
      .heading = "Your own game or loop"},
-    {OPTION("loop", "COMMAND", loop, NULL, "run that program as the loop of one more lane")},
-    {OPTION("mark", "COMMAND", marked, NULL, "grade that program's loop; may be repeated"),
+    {OPTION("loop", "COMMAND", loop, NULL, "run your program as the loop of one more lane")},
+    {OPTION("mark", "COMMAND", marked, NULL,
+            "grade your program's loop, and name its mistakes; may be given several times"),
      .repeats = true},
     {OPTION("min-fps", "N", min_fps, field_number,
-            "a marked loop must keep time down to N fps (30)"),
+            "with --mark: the lowest frame rate at which the loop must not slow down (30)"),
      .key.range = {1, 1000}},
     {OPTION("waive", "NAME,...", waived, field_mistakes,
-            "mistakes that do not fail a marked loop")},
-    {OPTION("reports", "FOLDER", reports, NULL, "write each marked loop's report to a file there")},
+            "with --mark: report these mistakes, but let the loop pass"),
+     .vocabulary = VOCABULARY_MISTAKES},
+    {OPTION("reports", "FOLDER", reports, NULL, "with --mark: save each loop's report in FOLDER")},
 
-    {OPTION("json", NULL, json, NULL, "the summary as a JSON line for each lane"),
-     .heading = "Output (FILE may be -)"},
-    {OPTION("tap", NULL, tap, NULL, "the checks as TAP")},
-    {OPTION("junit", "FILE", junit, NULL, "the results as JUnit XML, for CI")},
-    {OPTION("screen", "COLSxROWS", screen, field_screen, "run headless and print the last frame")},
-    {OPTION("trace", "FILE", logs[LOG_TRACE], NULL, "CSV of each body at each tick")},
-    {OPTION("every", "N", every, field_count, "trace only every Nth tick, and the last"),
+    {OPTION("json", NULL, json, NULL, "print the summary as a line of JSON for each lane"),
+     .heading = "Output (FILE may be - for standard output)"},
+    {OPTION("tap", NULL, tap, NULL, "print the checks in the Test Anything Protocol")},
+    {OPTION("junit", "FILE", junit, NULL, "save the results as JUnit XML, for a CI service")},
+    {OPTION("screen", "COLSxROWS", screen, field_screen, "run headless, and print the last frame")},
+    {OPTION("trace", "FILE", logs[LOG_TRACE], NULL,
+            "save every body's state at each tick, as CSV")},
+    {OPTION("every", "N", every, field_count, "with --trace: only every Nth tick, and the last"),
      .key.range = {1, (double)END_OF_TIME}},
-    {OPTION("frame-log", "FILE", logs[LOG_FRAMES], NULL, "CSV of each frame")},
-    {OPTION("draw-log", "FILE", logs[LOG_DRAWN], NULL, "CSV of where each frame draws each body")},
-    {OPTION("table", "FILE", table, NULL, "CSV of each point and lane, or each marked loop")},
-    {OPTION("svg", "FILE", svg, NULL, "the last frame, or the charts of a sweep or game")},
-    {OPTION("clip", "FILE", clip, NULL, "the run as it looks: NAME.cast or NAME.svg")},
-    {OPTION("record", "FILE", record, NULL, "write a scene that repeats this run")},
-    {OPTION("shrink", "FILE", shrink, NULL, "write a scene that fails on the fewest frames")},
+    {OPTION("frame-log", "FILE", logs[LOG_FRAMES], NULL, "save each frame's timing, as CSV")},
+    {OPTION("draw-log", "FILE", logs[LOG_DRAWN], NULL,
+            "save where each frame draws each body, as CSV")},
+    {OPTION("table", "FILE", table, NULL,
+            "save a row of CSV for each run and lane, or for each loop of --mark")},
+    {OPTION("svg", "FILE", svg, NULL,
+            "save a picture of the last frame, or the charts of --sweep or --game")},
+    {OPTION("clip", "FILE", clip, NULL, "save an animation, as NAME.svg or NAME.cast")},
+    {OPTION("record", "FILE", record, NULL, "save a scene that repeats this run")},
+    {OPTION("shrink", "FILE", shrink, NULL,
+            "if a check fails, save a scene that fails it with the fewest and simplest frames")},
 
-    {OPTION("help", NULL, help, NULL, "show this"), .heading = "About"},
+    {OPTION("help", NULL, help, NULL, "show this help"), .heading = "About ticklab"},
     {OPTION("version", NULL, version, NULL, "show the version")},
-    {OPTION("completion", "bash", completion, field_choice, "print the shell's completion script"),
+    {OPTION("completion", "bash|zsh|fish", completion, field_choice,
+            "print a Tab completion script for that shell"),
      .key.words = SHELLS},
 };
 
@@ -165,11 +185,20 @@ bool option_at(size_t index, Option *out) {
         return true;
     }
     const SettingId id = (SettingId)(index - COUNT_OF(OPTIONS));
+    if (id > SETTING_SEED) {
+        return false;
+    }
     *out = (Option){.key.info = *setting_info(id),
-                    .heading = id == 0 ? "Settings, which override the scene's" : NULL,
+                    .heading = id == 0 ? "Settings, which override the scene's own" : NULL,
+                    .vocabulary = id == SETTING_BUG ? VOCABULARY_FAULTS : VOCABULARY_NONE,
                     .is_setting = true,
                     .setting = id};
-    return id <= SETTING_SEED;
+    return true;
+}
+
+bool option_may_repeat(const Option *option) {
+    return option->repeats || option->key.read == field_presses ||
+           (option->is_setting && option->setting == SETTING_BUG);
 }
 
 /* The parser. */
@@ -179,14 +208,9 @@ static const struct {
 } ALIASES[] = {{"-h", "--help"}, {"-V", "--version"}, {"--no-colour", "--no-color"}};
 
 typedef struct {
-    const char *name, *value;
-} GivenOption;
-
-typedef struct {
     Options *options;
     Diagnostics *diagnostics;
     char *const *rest; /* the arguments that are not read yet, up to a NULL */
-    ARRAY_OF(GivenOption) given;
 } Parser;
 
 static bool find_option(const char *typed, Option *option) {
@@ -206,8 +230,8 @@ static void report_unknown(const Parser *parser, const char *typed) {
     }
     if (strcmp(typed, "--physics") == 0) {
         diagnostics_error(parser->diagnostics, NO_PLACE,
-                          "--physics is gone, since there is one engine; if hashes or a golden "
-                          "trace from an older one now differ, --update renews them");
+                          "--physics is gone, since there is only one physics engine; if saved "
+                          "hashes or logs from an older engine differ, --update renews them");
     } else if (advice.best) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; did you mean --%s?",
                           typed, advice.best);
@@ -233,23 +257,12 @@ static void read_setting(const Parser *parser, SettingId id, const char *value) 
 }
 
 /* An option that takes one value must not have two, since one of them would be ignored. */
-static bool is_only_value(Parser *parser, const Option *option, const char *value) {
-    const char *const name = option->key.info.name;
-    const bool takes_many = option->repeats || option->key.read == field_presses ||
-                            (option->is_setting && option->setting == SETTING_BUG);
-    for (size_t i = 0; i < parser->given.count && !takes_many; i++) {
-        const GivenOption *const earlier = &parser->given.items[i];
-        if (strcmp(earlier->name, name) == 0) {
-            return strcmp(earlier->value, value) == 0 ||
-                   diagnostics_error(parser->diagnostics, NO_PLACE,
-                                     "--%s is given twice, as '%.60s' and as '%.60s'; keep one",
-                                     name, earlier->value, value);
-        }
-    }
-    if (!takes_many) {
-        ARRAY_PUSH(parser->given, (GivenOption){name, value});
-    }
-    return true;
+static bool is_only_value(const Parser *parser, const Option *option, const char *value) {
+    const GivenOption *const first = options_find_given(parser->options, option->key.info.name);
+    return option_may_repeat(option) || !first->value || strcmp(first->value, value) == 0 ||
+           diagnostics_error(parser->diagnostics, NO_PLACE,
+                             "--%s is given twice, as '%.60s' and as '%.60s'; keep one",
+                             first->name, first->value, value);
 }
 
 static void read_value(const Parser *parser, const Option *option, const char *typed,
@@ -286,11 +299,10 @@ static void read_option(Parser *parser, const char *argument) {
         report_unknown(parser, typed);
         return;
     }
-    if (!option.is_for_viewers && !parser->options->not_for_viewers) {
-        parser->options->not_for_viewers = option.key.info.name;
-    }
     const char *const wanted = option.key.info.values;
     const char *const value = equals ? equals + 1 : wanted ? take_value(parser) : NULL;
+    ARRAY_PUSH(parser->options->given,
+               (GivenOption){option.key.info.name, value, option.is_for_viewers});
     if (!wanted && !value) {
         memcpy((char *)parser->options + option.key.offset, &(bool){true}, sizeof(bool));
     } else if (!wanted) {
@@ -325,19 +337,21 @@ static void choose_clip_format(Options *options, Diagnostics *diagnostics) {
         !file_is_dash(path)) {
         diagnostics_error(
             diagnostics, (Place){.file = path},
-            "--clip goes by the name's end: .cast for asciinema, or .svg for a browser");
+            "--clip needs a name that ends in .cast for asciinema, or .svg for a browser");
     }
 }
 
 static void check_csv_name(const char *path, const char *title, Diagnostics *diagnostics) {
     if (path && file_has_suffix(path, ".scene")) {
-        diagnostics_error(diagnostics, (Place){.file = path},
-                          "the %s is CSV; give it a name before the scene's", title);
+        diagnostics_error(
+            diagnostics, (Place){.file = path},
+            "this is a scene's name, but the %s is CSV; put the CSV file's name before the scene's",
+            title);
     }
 }
 
-/* In `--svg my.scene` the output's name was forgotten, and the scene would be overwritten. Such
- * names are refused. */
+/* In `--svg my.scene` or `--trace *.scene`, the user has forgotten the output's name, and a scene
+ * would be overwritten. Such names are refused. */
 static void check_output_names(const Options *options, Diagnostics *diagnostics) {
     const char *const svg = options->svg;
     const char *const dot = svg ? strrchr(svg, '.') : NULL;
@@ -349,14 +363,61 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
     struct stat status;
     if (junit && !file_has_suffix(junit, ".xml") && stat(junit, &status) == 0 &&
         S_ISREG(status.st_mode) && !file_is_same(junit, "-", STDOUT_FILENO)) {
-        diagnostics_error(diagnostics, (Place){.file = junit},
-                          "--junit replaces only a file whose name ends in .xml");
+        diagnostics_error(
+            diagnostics, (Place){.file = junit},
+            "this file exists, and --junit replaces only a file whose name ends in .xml");
     }
     check_csv_name(options->table, "table", diagnostics);
     check_csv_name(options->votes, "table of votes", diagnostics);
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT && options->scenes.count == 0; kind++) {
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
         check_csv_name(options->logs[kind], log_format(kind)->title, diagnostics);
     }
+}
+
+/* The words of TICKLAB_LOOK. A member is NULL if the variable has no word of that kind. */
+typedef struct {
+    const Word *glyphs, *background;
+    bool no_color;
+} LookWords;
+
+static void read_look_word(LookWords *look, const char *typed, Diagnostics *diagnostics) {
+    const Word *const glyphs = word_find(GLYPHS, typed);
+    const Word *const word = glyphs ? glyphs : word_find(BACKGROUNDS, typed);
+    const Word **const chosen = glyphs ? &look->glyphs : &look->background;
+    if (text_same_word(typed, "no-color") || text_same_word(typed, "no-colour")) {
+        look->no_color = true;
+    } else if (!word) {
+        diagnostics_error(diagnostics, NO_PLACE,
+                          "the environment variable %s has the unknown word '%.60s'; the choices "
+                          "are ascii, blocks, braille, dark, light, auto and no-color",
+                          LOOK_VARIABLE, typed);
+    } else if (*chosen && *chosen != word) {
+        diagnostics_error(diagnostics, NO_PLACE,
+                          "the environment variable %s has both '%s' and '%s'; keep one",
+                          LOOK_VARIABLE, (*chosen)->word, word->word);
+    } else {
+        *chosen = word;
+    }
+}
+
+/* Takes from TICKLAB_LOOK whatever the command line leaves open. */
+static void read_look(Options *options, Diagnostics *diagnostics) {
+    static const char separators[] = ", \t\n";
+    LookWords look = {0};
+    const char *rest = getenv(LOOK_VARIABLE);
+    while (rest && rest[strspn(rest, separators)]) {
+        rest += strspn(rest, separators);
+        const size_t length = strcspn(rest, separators);
+        read_look_word(&look, arena_string(&options->arena, rest, length), diagnostics);
+        rest += length;
+    }
+    if (look.glyphs && !options_find_given(options, "glyphs")) {
+        options->glyphs = (Glyphs)look.glyphs->value;
+    }
+    if (look.background && !options_find_given(options, "background")) {
+        options->background = (Background)look.background->value;
+    }
+    options->no_color = options->no_color || look.no_color;
 }
 
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics) {
@@ -376,7 +437,6 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
             read_option(&parser, without_alias(argument));
         }
     }
-    free(parser.given.items);
     options_expand_folders(options);
     read_sweeps(options, diagnostics);
     if (options->clip) {
@@ -387,6 +447,9 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
     if (diagnostics->errors == 0) {
         options_check_combinations(options, diagnostics);
     }
+    if (options->is_live) {
+        read_look(options, diagnostics);
+    }
     return diagnostics->errors == 0;
 }
 
@@ -395,5 +458,5 @@ void options_free(Options *options) {
     sweep_free(&options->sweep);
     FREE_ALL(options->scenes.items, options->goldens.items, options->expect_files.items,
              options->lanes.items, options->marked.items, options->swept.items,
-             options->presses.items, options->files.items);
+             options->presses.items, options->files.items, options->given.items);
 }

@@ -1,4 +1,5 @@
-/* Finds the scenes and the golden traces of a suite, which is a folder on the command line. */
+/* Finds the scenes of a suite, which is a folder on the command line. NAME.csv beside NAME.scene is
+ * that scene's golden trace: a saved log that its run must match. */
 #include <dirent.h>
 #include <string.h>
 
@@ -24,10 +25,11 @@ static bool is_ancestor(const Ancestor *folder, const struct stat *status) {
 /* A folder that cannot be read and a broken link are added like scenes, so that they are reported.
  * Editors and macOS leave files such as .#a.scene and ._a.scene, and tools keep copies in folders
  * such as .git. So names that start with a dot are left out. */
-static void add_scenes_under(Options *options, const char *path, const Ancestor *folder) {
+static void add_scenes_under(Strings *scenes, Arena *arena, const char *path,
+                             const Ancestor *folder) {
     DIR *const stream = opendir(path);
     if (!stream) {
-        ARRAY_PUSH(options->scenes, path);
+        ARRAY_PUSH(*scenes, path);
         return;
     }
     for (const struct dirent *entry = NULL; (entry = readdir(stream));) {
@@ -37,20 +39,28 @@ static void add_scenes_under(Options *options, const char *path, const Ancestor 
         Text joined = {0};
         text_format(&joined, "%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/",
                     entry->d_name);
-        const char *const child = text_keep(&options->arena, &joined);
+        const char *const child = text_keep(arena, &joined);
         struct stat status;
         const bool exists = stat(child, &status) == 0;
         if (exists && S_ISDIR(status.st_mode) && !is_ancestor(folder, &status)) {
-            add_scenes_under(options, child, &(Ancestor){&status, folder});
+            add_scenes_under(scenes, arena, child, &(Ancestor){&status, folder});
         } else if (file_has_suffix(child, SCENE_SUFFIX) && (!exists || S_ISREG(status.st_mode))) {
-            ARRAY_PUSH(options->scenes, child);
+            ARRAY_PUSH(*scenes, child);
         }
     }
     closedir(stream);
 }
 
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
+bool folder_has_scenes(const char *path) {
+    Strings scenes = {0};
+    Arena arena = {0};
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        add_scenes_under(&scenes, &arena, path, &(Ancestor){&status, NULL});
+    }
+    free(scenes.items);
+    arena_free(&arena);
+    return scenes.count > 0;
 }
 
 /* NULL if the scene has none. A broken link counts, so that it is reported. */
@@ -67,12 +77,12 @@ static const char *golden_of(const char *scene, Arena *arena) {
 
 static void add_folder(Options *options, const char *folder, const struct stat *status) {
     const size_t first = options->scenes.count;
-    add_scenes_under(options, folder, &(Ancestor){status, NULL});
+    add_scenes_under(&options->scenes, &options->arena, folder, &(Ancestor){status, NULL});
     if (options->scenes.count == first) {
         ARRAY_PUSH(options->scenes, folder);
     }
     qsort(options->scenes.items + first, options->scenes.count - first, sizeof(const char *),
-          compare_paths);
+          file_compare_paths);
     for (size_t i = first; i < options->scenes.count; i++) {
         ARRAY_PUSH(options->goldens, golden_of(options->scenes.items[i], &options->arena));
     }

@@ -7,7 +7,13 @@
 #include "ticklab/scene/key.h"
 #include "ticklab/sweep/sweep.h"
 
+/* The environment variable that holds a user's defaults for --glyphs, --background and --no-color.
+ */
+#define LOOK_VARIABLE "TICKLAB_LOOK"
+
 typedef ARRAY_OF(const char *) Strings;
+
+typedef enum { SHELL_NONE, SHELL_BASH, SHELL_ZSH, SHELL_FISH } Shell;
 
 typedef enum { USE_SCENE, USE_OUTPUT, USE_PROGRAM, USE_CAPTURE, USE_OTHER_INPUT } FileUse;
 
@@ -18,9 +24,17 @@ typedef struct {
     const char *title; /* what messages call it */
 } NamedFile;
 
+/* An option as it stands on the command line. */
+typedef struct {
+    const char *name;  /* without its dashes */
+    const char *value; /* NULL for a flag */
+    bool is_for_viewers;
+} GivenOption;
+
 /* Strings point into argv or into `arena`. */
 typedef struct {
     Arena arena;
+    ARRAY_OF(GivenOption) given;
     Strings scenes;  /* each folder has been replaced by the scenes under it */
     Strings goldens; /* for each of those, its golden trace or NULL */
     Strings expect_files, lanes, marked, swept;
@@ -47,14 +61,14 @@ typedef struct {
     CheckPolicy checks;
     Glyphs glyphs;
     Background background;
-    int completion; /* 0 or 1 */
+    Shell completion;
     bool help, version, list, print_loop;
     const char *print;
     int64_t of_lane; /* from 1; 0 if it is not given */
 
     /* The rest is worked out from the options above. */
-    const char *not_for_viewers; /* the name of an option that --join does not take, or NULL */
-    bool is_idle_given;
+    bool describes;            /* --help, --version, --list, --print or --completion is given */
+    bool is_live;              /* a scene or a host's run is shown on the terminal */
     ARRAY_OF(NamedFile) files; /* the scenes first */
     ClipFormat clip_format;
     double clip_fps;
@@ -69,13 +83,25 @@ typedef struct {
     bool takes_stdout;  /* an output goes to standard output, so the summary goes to stderr */
 } Options;
 
+/* The names that an option takes, besides the words that --help shows beside it. */
+typedef enum {
+    VOCABULARY_NONE,
+    VOCABULARY_SCENES,
+    VOCABULARY_PROGRAMS,
+    VOCABULARY_SCENES_AND_PROGRAMS,
+    VOCABULARY_FAULTS,
+    VOCABULARY_MISTAKES,
+    VOCABULARY_ACTIONS,
+} Vocabulary;
+
 /* A row of the table of options. If `key.info.values` is NULL, the option is a flag. If `key.read`
  * is NULL, its value is stored as the string that was typed. */
 typedef struct {
     Key key;
     const char *heading; /* in --help, above this option; mostly NULL */
+    Vocabulary vocabulary;
     bool repeats;        /* its member is a list of Strings */
-    bool is_for_viewers; /* it may be given with --join */
+    bool is_for_viewers; /* it concerns only this terminal, so it may be given with --join */
     bool is_setting;     /* it sets `setting`, and has no member in Options */
     SettingId setting;
 } Option;
@@ -83,6 +109,8 @@ typedef struct {
 /* Gives each option in turn, ending with the scene settings that are also options. Returns false
  * past the last. */
 bool option_at(size_t index, Option *out);
+/* Whether the option may be given several times, with values that add up. */
+bool option_may_repeat(const Option *option);
 
 /* Reports every mistake and returns false. Call options_free either way. */
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics);
@@ -91,13 +119,17 @@ void options_free(Options *options);
 /* Replaces each folder among the scenes by the scenes under it. One that has none, or that cannot
  * be read, stays, and is reported when it is loaded. */
 void options_expand_folders(Options *options);
+/* Whether the path is a folder with a .scene file in it or under it. */
+bool folder_has_scenes(const char *path);
+/* The first use of that option on the command line, or NULL. `name` has no dashes in front. */
+const GivenOption *options_find_given(const Options *options, const char *name);
 /* The settings that options give. */
 SettingSet options_given_settings(const Options *options);
-/* Whether they say how to read a capture, and there is none. A headless run can tell only once it
- * has read the captures of its sweep. */
+/* Whether an option says how to read a capture, although no capture is given. A headless run can
+ * tell that only after it has read its scene, whose sweep may name one. */
 bool options_lack_capture(const Options *options);
 #define NO_POINTS_MESSAGE \
-    "--agree compares the points of a sweep, and needs two or more: --sweep 'frames=30 60'"
+    "--agree compares the runs of a sweep, and needs two or more, as in --sweep 'frames=30 60'"
 #define NO_CAPTURE_MESSAGE                                                                    \
     "--column, --unit, --stamps, --lengths and --swap-chain say how to read a capture: give " \
     "--frames @FILE"

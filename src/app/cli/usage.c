@@ -1,185 +1,168 @@
-/* What the program prints about itself: --help, --version, --list, --print and the completion
- * script. All of it comes from the tables that also drive the program. */
+/* What the program prints about itself: --help, --version, --list and --print. All of it comes from
+ * the tables that also drive the program. */
 #include <string.h>
 
-#include "app/builtin.h"
 #include "app/run.h"
+#include "completion.h"
+#include "vocabulary.h"
 
 #define TICKLAB_VERSION "2.0.0"
 
-enum { HELP_COLUMN = 28, LINE_COLS = 79, LIST_NAME_COLS = 14 };
+enum { LINE_COLS = 79, HELP_COLUMN = 28, LIST_NAME_COLS = 14 };
 
-static void write_option(Text *out, const char *name, const char *value, const char *help) {
-    const size_t start = out->length;
-    text_format(out, "  --%s%s%s", name, value ? " " : "", value ? value : "");
-    const int used = (int)(out->length - start);
-    if (used >= HELP_COLUMN - 1) {
-        text_add(out, "\n");
-    }
-    text_format(out, "%*s%s\n", used >= HELP_COLUMN - 1 ? HELP_COLUMN : HELP_COLUMN - used, "",
-                help);
+/* The width of the text's last line. */
+static int last_line_width(const Text *out) {
+    const char *const text = text_string(out);
+    const char *const newline = strrchr(text, '\n');
+    return text_width(newline ? newline + 1 : text);
 }
 
-/* Adds a word to a list that wraps, whose line began at `*line_start`. */
-static void write_word(Text *out, size_t *line_start, const char *word) {
-    if (out->length - *line_start + 1 + strlen(word) > LINE_COLS) {
-        text_add(out, "\n");
-        *line_start = out->length;
-    }
-    text_format(out, "%s%s", out->length == *line_start ? "  " : " ", word);
-}
-
-static void write_names(Text *out) {
-    text_add(out, "\nFaults, for --bug:\n");
-    size_t line_start = out->length;
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
-        write_word(out, &line_start, fault_name(fault));
-    }
-    text_add(out, "\n\nActions, for --keys:\n");
-    line_start = out->length;
-    for (Action action = 0; action < ACTION_COUNT; action++) {
-        if (!(action_info(action)->flags & ACTION_TOUCHES_FILE)) {
-            write_word(out, &line_start, action_info(action)->name);
+/* Adds the words, and ends the line. They start at `column`, on a new line if the present one has
+ * no room there, and wrap to that column. */
+static void write_wrapped(Text *out, int column, const char *words) {
+    int used = last_line_width(out);
+    bool is_first = true;
+    Text word = {0};
+    while (*words) {
+        text_clear(&word);
+        text_add_bytes(&word, words, strcspn(words, " "));
+        words += word.length + strspn(words + word.length, " ");
+        const int width = text_width(text_string(&word));
+        if (is_first ? used >= column : used + 1 + width > LINE_COLS) {
+            text_add(out, "\n");
+            used = 0;
         }
+        const int gap = int_max(column - used, 1);
+        text_format(out, "%*s%s", gap, "", text_string(&word));
+        used += gap + width;
+        is_first = false;
     }
+    text_add(out, "\n");
+    text_free(&word);
 }
 
-static void write_help(Text *out) {
-    text_add(out, "Usage: ticklab [OPTIONS] [SCENE...]\n"
-                  "A physics sandbox for the terminal that shows how a game loop works.\n"
-                  "SCENE is a file, - for standard input, the name of a built-in scene, or a\n"
-                  "folder, whose scenes are run headless as a test suite.\n");
+/* --help. */
+
+static const char INTRODUCTION[] =
+    "ticklab is a physics sandbox for the terminal that shows how a game loop works.\n"
+    "\n"
+    "Examples:\n"
+    "  ticklab                   open the first scene; there, ? shows the keys\n"
+    "  ticklab loop              start the first lesson; --list shows them all\n"
+    "  ticklab --headless car    run a scene without drawing it, and print a summary\n"
+    "\n"
+    "Terms:\n"
+    "  scene   a world of bodies, with its settings, as a text file describes it\n"
+    "  tick    one step of the physics, usually 1/60 s of game time\n"
+    "  frame   one pass of the game loop: it runs the ticks that are due, and draws\n"
+    "  lane    one copy of the world with its own loop; lanes run side by side\n"
+    "  check   a line in a scene that says what must be true, as in a test\n"
+    "  hash    a checksum of the world, which shows whether two runs are the same\n"
+    "\n"
+    "Usage: ticklab [OPTIONS] [SCENE...]\n"
+    "SCENE is a file, the name of a built-in scene, or - for standard input. It may\n"
+    "also be a folder, whose scenes are then run as tests. An option's default is\n"
+    "in parentheses.\n";
+
+static const char ENDING[] =
+    "\n"
+    "Environment:\n"
+    "  " LOOK_VARIABLE "              your own defaults on a terminal: ascii, blocks or\n"
+    "                            braille; dark or light; no-color. Separate them\n"
+    "                            with commas or spaces. Options override them.\n"
+    "\n"
+    "Exit status:\n"
+    "  0   everything that was asked for was done, and every check passed\n"
+    "  1   a check failed, something was left undone, runs differed, or your game\n"
+    "      or loop has a mistake\n"
+    "  2   an option or a file is wrong, or a file could not be read or written\n"
+    "\n"
+    "For the full manual, type: man ticklab\n";
+
+static void write_names(Text *out, const char *heading, Vocabulary vocabulary,
+                        const Catalog *catalog) {
+    Terms names = {0};
+    Text words = {0};
+    vocabulary_add(&names, vocabulary, catalog);
+    for (size_t i = 0; i < names.count; i++) {
+        text_format(&words, "%s ", names.items[i].word);
+    }
+    text_format(out, "\n%s:\n", heading);
+    write_wrapped(out, 2, text_string(&words));
+    text_free(&words);
+    free(names.items);
+}
+
+static void write_help(Text *out, const Catalog *catalog) {
+    text_add(out, INTRODUCTION);
     Option option;
     for (size_t i = 0; option_at(i, &option); i++) {
+        const SettingInfo *const info = &option.key.info;
         if (option.heading) {
             text_format(out, "\n%s:\n", option.heading);
         }
-        write_option(out, option.key.info.name, option.key.info.values, option.key.info.help);
+        text_format(out, "  --%s%s%s", info->name, info->values ? " " : "",
+                    info->values ? info->values : "");
+        write_wrapped(out, HELP_COLUMN, info->help);
     }
-    write_names(out);
-    text_add(out,
-             "\n\nExit status: 0 success; 1 a check failed, something was left undone, runs\n"
-             "differed, or a game or loop has a mistake; 2 bad usage, bad input or failed I/O.\n"
-             "In the program, ? shows the keys. The manual is ticklab(1).\n");
+    write_names(out, "Faults, for --bug", VOCABULARY_FAULTS, catalog);
+    write_names(out, "Actions, for --keys", VOCABULARY_ACTIONS, catalog);
+    write_names(out, "Mistakes, for --waive", VOCABULARY_MISTAKES, catalog);
+    write_names(out, "Programs, for --print", VOCABULARY_PROGRAMS, catalog);
+    text_add(out, ENDING);
 }
 
-static void write_version(Text *out) {
-    text_format(out, "ticklab %s (scene format %d, physics %d)\n", TICKLAB_VERSION, SCENE_FORMAT,
-                PHYSICS_REVISION);
+/* --list. */
+
+static void write_listing(Text *out, const Listing *listing) {
+    int column = LIST_NAME_COLS + 3;
+    text_format(out, "  %s", listing->name);
+    if (listing->kind == LISTED_LESSON) {
+        text_format(out, "%*s%s. ", int_max(column - last_line_width(out), 1), "", listing->number);
+        column = last_line_width(out);
+        text_format(out, "%s%s", listing->title, listing->is_essential ? " *" : "");
+    }
+    write_wrapped(out, column, listing->about);
 }
 
 static void write_list(Text *out, const Catalog *catalog) {
     const Listing *const listings = catalog->listings.items;
+    text_add(out, "These scenes are built in. To open one, give its name, as in: ticklab loop\n"
+                  "The lessons that are marked with * make a short course of 30 minutes.\n");
     for (size_t i = 0; i < catalog->listings.count; i++) {
-        const Listing *const listing = &listings[i];
         if (listing_starts_section(listings, i)) {
-            text_format(out, "%s%s%s%s:\n", i > 0 ? "\n" : "",
-                        listing->kind == LISTED_LESSON ? "Lessons. " : "", listing->section,
-                        i == 0 ? " (* marks a short path of 30 minutes)" : "");
+            text_format(out, "\n%s%s:\n", listings[i].kind == LISTED_LESSON ? "Lessons. " : "",
+                        listings[i].section);
         }
-        text_format(out, "  %-*s %s%s%s%s\n", LIST_NAME_COLS, listing->name, listing->number,
-                    listing->kind == LISTED_LESSON ? ". " : "", listing->about,
-                    listing->is_essential ? " *" : "");
+        write_listing(out, &listings[i]);
     }
 }
 
-/* Writes one option's case in the completion script. In a description such as "N|off", the words in
- * lower case can be typed as they are, so those are offered. */
-static void write_choices_of(Text *out, const char *name, const char *value) {
-    if (strcmp(value, "FILE") == 0) {
-        text_format(out, "    --%s) files=yes ;;\n", name);
-        return;
-    }
-    text_format(out, "    --%s) %swords='%s", name, strstr(value, "@FILE") ? "at=@ " : "",
-                strcmp(name, "print") == 0 ? "'$scenes$programs'" : "");
-    for (Fault fault = 0; fault < FAULT_COUNT && strcmp(name, setting_info(SETTING_BUG)->name) == 0;
-         fault++) {
-        text_format(out, "%s ", fault_name(fault));
-    }
-    while (*value) {
-        const size_t length = strcspn(value, "|");
-        if (strspn(value, "abcdefghijklmnopqrstuvwxyz0123456789-") == length) {
-            text_format(out, "%.*s ", (int)length, value);
-        }
-        value += length + (value[length] == '|');
-    }
-    text_add(out, "' ;;\n");
-}
-
-static void write_completion_head(Text *out) {
-    text_add(out, "# bash completion for ticklab, from `ticklab --completion bash`\n"
-                  "_ticklab() {\n"
-                  "    local scenes='");
-    for (size_t i = 0; i < BUILTIN_FILE_COUNT; i++) {
-        text_format(out, "%s %s", i == BUILTIN_SCENE_COUNT ? "' programs='" : "",
-                    BUILTIN_FILES[i].name);
-    }
-    text_add(out, "'\n"
-                  "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}\n"
-                  "    local words= files= at=\n"
-                  "    if [[ $word == ?(=)@ || $before == ?(=)@ ]]; then before=--frames "
-                  "word=@${word#*@}; fi\n"
-                  "    if [[ $word == = ]]; then word=\n"
-                  "    elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi\n"
-                  "    case $before in\n");
-}
-
-static void write_completion(Text *out) {
-    Text names = {0};
-    write_completion_head(out);
-    Option option;
-    for (size_t i = 0; option_at(i, &option); i++) {
-        text_format(&names, " --%s", option.key.info.name);
-        if (option.key.info.values) {
-            write_choices_of(out, option.key.info.name, option.key.info.values);
-        }
-    }
-    text_format(out, "    *) if [[ $word == -* ]]; then words='%s'\n", text_string(&names));
-    text_add(out, "       else words=$scenes files=yes; fi ;;\n"
-                  "    esac\n"
-                  "    COMPREPLY=($(compgen -W \"$words\" -- \"$word\"))\n"
-                  "    local IFS=$'\\n'\n"
-                  "    if [[ $at && $word == @* ]]; then\n"
-                  "        compopt -o nospace 2>/dev/null\n"
-                  "        local path\n"
-                  "        for path in $(compgen -f -- \"${word#@}\"); do\n"
-                  "            if [[ -d $path ]]; then COMPREPLY+=(\"$(printf @%q/ \"$path\")\")\n"
-                  "            else COMPREPLY+=(\"$(printf '@%q ' \"$path\")\"); fi\n"
-                  "        done\n"
-                  "    elif [[ $files ]]; then\n"
-                  "        compopt -o filenames 2>/dev/null\n"
-                  "        COMPREPLY+=($(compgen -f -- \"$word\"))\n"
-                  "    fi\n"
-                  "}\n"
-                  "complete -F _ticklab ticklab\n");
-    text_free(&names);
-}
-
-static void print_scene(App *app, const char *name) {
+static void print_builtin(Report *report, const char *name) {
     Source source;
-    if (builtin_read(name, &source, &app->report.messages)) {
-        text_add_bytes(&app->report.out, source.bytes, source.length);
+    if (builtin_read(name, &source, &report->messages)) {
+        text_add_bytes(&report->out, source.bytes, source.length);
     } else {
-        report_raise(&app->report, STATUS_BAD_INPUT);
+        report_raise(report, STATUS_BAD_INPUT);
     }
 }
 
-bool describe_program(App *app) {
+void describe_main(App *app) {
     const Options *const options = &app->options;
     Text *const out = &app->report.out;
     if (options->help) {
-        write_help(out);
+        write_help(out, &app->catalog);
     } else if (options->version) {
-        write_version(out);
-    } else if (options->completion) {
-        write_completion(out);
-    } else if (options->list) {
-        catalog_add_builtins(&app->catalog);
-        write_list(out, &app->catalog);
+        text_format(out, "ticklab %s (scene format %d, physics %d)\n", TICKLAB_VERSION,
+                    SCENE_FORMAT, PHYSICS_REVISION);
     } else if (options->print) {
-        print_scene(app, options->print);
+        print_builtin(&app->report, options->print);
     } else {
-        return false;
+        catalog_add_builtins(&app->catalog);
+        if (options->list) {
+            write_list(out, &app->catalog);
+        } else {
+            completion_write(out, options->completion, &app->catalog);
+        }
     }
-    return true;
 }
