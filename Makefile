@@ -25,7 +25,8 @@ PROGRAM_TESTS := $(sort $(wildcard tests/*/test_*.py))
 
 all: $(PROGRAM)
 
-# Flags. Whatever runs a tool is set with `=`, so that it runs in a recipe, after `deps`.
+# Flags. A variable that runs a tool is set with `=`, so that the tool runs only when a recipe needs
+# it, which is after `deps` has installed it.
 
 # Homebrew keeps its ncurses off the search path.
 BREW_PATH := /opt/homebrew/opt/ncurses/lib/pkgconfig:/usr/local/opt/ncurses/lib/pkgconfig
@@ -59,7 +60,7 @@ LINK = $(CC) $(filter-out $(FLUSHING),$(CFLAGS) $(LDFLAGS)) $(EXACT)
 # Packages
 
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
-ONLY_BUILDING := $(if $(filter-out all run install dist clean,$(GOALS)),,$(GOALS))
+ONLY_BUILDING := $(if $(filter-out all run install uninstall dist picture clean,$(GOALS)),,$(GOALS))
 # As an order-only prerequisite, this holds a rule back until the packages are there, under -j too.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
@@ -70,7 +71,7 @@ deps:
 
 # Put before a command, this prints a short line in its place: $(call brief,CC,$<) cc ...
 SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
-brief = $(if $(filter 1,$(V))$(SILENT),,@printf '  %-4s %s\n' $(1) $(2);)
+brief = $(if $(filter 1,$(V))$(SILENT),,@printf '  %-7s %s\n' $(1) $(2);)
 
 # Rewrites the target only when the text is new, so that what depends on it is rebuilt only then.
 remember = mkdir -p $(@D) && text='$(subst ','\'',$(1))' && \
@@ -114,7 +115,7 @@ picture: $(PROGRAM)
 clean:
 	rm -rf $(BUILD)
 
-# Tests. TESTS picks some: make test TESTS='build/tests/unit/term_pacer_test tests/cli/test_keys.py'
+# Tests. TESTS picks some: make test TESTS='build/tests/unit/term_pacer_test tests/cli/test_loop.py'
 
 TESTS = $(UNIT_TESTS) $(PROGRAM_TESTS)
 RUN_TESTS = TICKLAB='$(abspath $(PROGRAM))' $(PYTHON) -B tests/run.py
@@ -142,29 +143,58 @@ sanitize: | $(AFTER_DEPS)
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
-COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
+SCENEDIR = $(DATADIR)/ticklab/scenes
 
-$(BUILD)/completion.bash: $(PROGRAM)
-	$(call brief,GEN,$@) $(PROGRAM) --completion bash > $@
+# Debian's zsh looks in vendor-completions under /usr, and its fish looks nowhere under /usr/local.
+# So where those shells' other folders exist, the scripts go there.
+existing = $(shell test -d "$(DESTDIR)$(1)" && echo "$(1)")
+USUAL_ZSH_DIR = $(DATADIR)/zsh/site-functions
+USUAL_FISH_DIR = $(DATADIR)/fish/vendor_completions.d
+LOCAL_FISH_DIR = $(if $(filter /usr/local,$(PREFIX)),$(call existing,/etc/fish/completions))
+BASH_COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
+ZSH_COMPLETIONDIR ?= $(or $(call existing,$(DATADIR)/zsh/vendor-completions),$(USUAL_ZSH_DIR))
+FISH_COMPLETIONDIR ?= $(or $(LOCAL_FISH_DIR),$(USUAL_FISH_DIR))
+COMPLETIONS := $(addprefix $(BUILD)/completion.,bash zsh fish)
 
-install: $(PROGRAM) $(BUILD)/completion.bash
-	umask 022 && mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(COMPLETIONDIR)" \
-		"$(DESTDIR)$(DATADIR)/ticklab/scenes/lessons" "$(DESTDIR)$(DATADIR)/ticklab/scenes/loops"
-	install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/ticklab"
-	install -m 644 $(BUILD)/completion.bash "$(DESTDIR)$(COMPLETIONDIR)/ticklab"
-	umask 022 && for page in $(MANUALS); do \
+$(COMPLETIONS): $(BUILD)/completion.%: $(PROGRAM)
+	$(call brief,GEN,$@) $(PROGRAM) --completion $* > $@
+
+# $(call put,MODE,FILE,FOLDER,NAME) installs one file. Folders that exist keep their modes.
+put = $(call brief,INSTALL,"$(DESTDIR)$(3)/$(4)") umask 022 && mkdir -p "$(DESTDIR)$(3)" && \
+	install -m $(1) $(2) "$(DESTDIR)$(3)/$(4)"
+
+install: $(PROGRAM) $(COMPLETIONS)
+	$(call put,755,$(PROGRAM),$(BINDIR),ticklab)
+	$(call put,644,$(BUILD)/completion.bash,$(BASH_COMPLETIONDIR),ticklab)
+	$(call put,644,$(BUILD)/completion.zsh,$(ZSH_COMPLETIONDIR),_ticklab)
+	$(call put,644,$(BUILD)/completion.fish,$(FISH_COMPLETIONDIR),ticklab.fish)
+	$(call brief,INSTALL,"$(DESTDIR)$(MANDIR)/man*/ticklab*") umask 022 && \
+	for page in $(MANUALS); do \
 		section="$(DESTDIR)$(MANDIR)/man$${page##*.}"; \
 		mkdir -p "$$section" && install -m 644 $$page "$$section" || exit; \
 	done
-	for file in $(BUILT_IN); do \
-		install -m 644 $$file "$(DESTDIR)$(DATADIR)/ticklab/$$file" || exit; \
+	$(call brief,INSTALL,"$(DESTDIR)$(SCENEDIR)") umask 022 && \
+	mkdir -p "$(DESTDIR)$(SCENEDIR)/lessons" "$(DESTDIR)$(SCENEDIR)/loops" && \
+	for file in $(BUILT_IN:scenes/%=%); do \
+		install -m 644 scenes/$$file "$(DESTDIR)$(SCENEDIR)/$$file" || exit; \
 	done
 
-# Scenes that someone has added beside the installed ones stay, and so do their folders.
+# $(call remove,FOLDER,NAME) removes one file.
+remove = $(call brief,RM,"$(DESTDIR)$(1)/$(2)") rm -f "$(DESTDIR)$(1)/$(2)"
+
+# A shell that was installed after ticklab may have changed the choice of folder, so the usual one
+# is cleared too. Scenes that someone has added beside the installed ones stay, with their folders.
 uninstall:
-	rm -f "$(DESTDIR)$(BINDIR)/ticklab" "$(DESTDIR)$(COMPLETIONDIR)/ticklab"
-	for page in $(notdir $(MANUALS)); do rm -f "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page"; done
-	for file in $(BUILT_IN); do rm -f "$(DESTDIR)$(DATADIR)/ticklab/$$file"; done
+	$(call remove,$(BINDIR),ticklab)
+	$(call remove,$(BASH_COMPLETIONDIR),ticklab)
+	$(call remove,$(ZSH_COMPLETIONDIR),_ticklab) "$(DESTDIR)$(USUAL_ZSH_DIR)/_ticklab"
+	$(call remove,$(FISH_COMPLETIONDIR),ticklab.fish) "$(DESTDIR)$(USUAL_FISH_DIR)/ticklab.fish"
+	$(call brief,RM,"$(DESTDIR)$(MANDIR)/man*/ticklab*") for page in $(notdir $(MANUALS)); do \
+		rm -f "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page" || exit; \
+	done
+	$(call brief,RM,"$(DESTDIR)$(SCENEDIR)") for file in $(BUILT_IN:scenes/%=%); do \
+		rm -f "$(DESTDIR)$(SCENEDIR)/$$file" || exit; \
+	done; \
 	for folder in ticklab/scenes/lessons ticklab/scenes/loops ticklab/scenes ticklab; do \
 		rmdir "$(DESTDIR)$(DATADIR)/$$folder" 2>/dev/null || true; \
 	done
@@ -173,9 +203,9 @@ DISTRIBUTED := $(wildcard Makefile README.md src include scenes tests man .ci .c
 RELEASE = ticklab-$(VERSION)
 
 dist:
-	rm -rf $(BUILD)/$(RELEASE) && mkdir -p $(BUILD)/$(RELEASE)
-	cp -R $(DISTRIBUTED) $(BUILD)/$(RELEASE)
-	tar -C $(BUILD) --exclude=__pycache__ -czf $(BUILD)/$(RELEASE).tar.gz $(RELEASE)
+	$(call brief,TAR,$(BUILD)/$(RELEASE).tar.gz) rm -rf $(BUILD)/$(RELEASE) && \
+	mkdir -p $(BUILD)/$(RELEASE) && cp -R $(DISTRIBUTED) $(BUILD)/$(RELEASE) && \
+	tar -C $(BUILD) --exclude=__pycache__ -czf $(BUILD)/$(RELEASE).tar.gz $(RELEASE) && \
 	rm -rf $(BUILD)/$(RELEASE)
 
 include .ci/lint.mk

@@ -9,6 +9,10 @@ from pathlib import Path
 
 from support import PROGRAM, ROOT
 
+SCRIPTS = {"bash": "share/bash-completion/completions/ticklab",
+           "zsh": "share/zsh/site-functions/_ticklab",
+           "fish": "share/fish/vendor_completions.d/ticklab.fish"}
+
 
 def files_under(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
@@ -33,9 +37,13 @@ class InstallTest(unittest.TestCase):
         place = (f"DESTDIR={self.stage}", "PREFIX=/opt/lab")
         prefix = self.stage / "opt/lab"
         self.make("install", *place)
-        wanted = {"bin/ticklab", "share/bash-completion/completions/ticklab"}
-        wanted |= {f"share/man/man{page.suffix[1:]}/{page.name}" for page in ROOT.glob("man/*.[1-9]")}
+        wanted = {"bin/ticklab", *SCRIPTS.values()}
+        wanted |= {f"share/man/man{page.suffix[1:]}/{page.name}"
+                   for page in ROOT.glob("man/*.[1-9]")}
         wanted |= {f"share/ticklab/{path.relative_to(ROOT)}" for path in ROOT.glob("scenes/**/*.*")}
+        for shell, name in SCRIPTS.items():
+            self.assertEqual((prefix / name).read_bytes(),
+                             subprocess.check_output([PROGRAM, "--completion", shell]))
         self.assertEqual(files_under(prefix), wanted)
         subprocess.run([prefix / "bin/ticklab", "--headless", "bounce"], cwd=self.stage, check=True,
                        stdout=subprocess.DEVNULL)
@@ -43,11 +51,39 @@ class InstallTest(unittest.TestCase):
         self.make("uninstall", *place)
         self.assertEqual(files_under(prefix), {"share/ticklab/scenes/mine.scene"})
 
+    def test_a_script_goes_to_a_shells_other_folder_if_the_usual_one_may_not_be_read(self):
+        for prefix, folder, name in (("/usr", "usr/share/zsh/vendor-completions", "_ticklab"),
+                                     ("/usr/local", "etc/fish/completions", "ticklab.fish")):
+            with self.subTest(name):
+                place = (f"DESTDIR={self.stage}", f"PREFIX={prefix}")
+                self.make("install", *place)
+                (self.stage / folder).mkdir(parents=True)
+                self.make("uninstall", *place)
+                self.assertEqual(files_under(self.stage), set())
+                self.make("install", *place)
+                self.assertEqual(list(self.stage.rglob(name)), [self.stage / folder / name])
+                self.make("uninstall", *place)
+                self.assertEqual(files_under(self.stage), set())
+
+    def test_another_prefix_gets_nothing_outside_itself(self):
+        (self.stage / "etc/fish/completions").mkdir(parents=True)
+        self.make("install", f"DESTDIR={self.stage}", "PREFIX=/opt/lab")
+        self.assertEqual(files_under(self.stage / "etc"), set())
+
+    def test_installing_and_packing_print_short_lines_unless_asked(self):
+        for goal, word, command in (("install", "(GEN|INSTALL)", "install -m 755"),
+                                    ("uninstall", "RM", "rm -f"), ("dist", "TAR", "tar -C")):
+            with self.subTest(goal):
+                words = (goal, f"DESTDIR={self.stage}")
+                self.assertRegex(self.make(*words), rf"\A(  {word} +/[^;&\n]+\n){{1,9}}\Z")
+                self.assertIn(command, self.make(*words, "V=1"))
+                self.assertEqual(self.make(*words, "-s"), "")
+
     def test_the_tarball_is_named_for_the_version_and_holds_all_sources(self):
         self.make("dist")
         (tarball,) = self.build.glob("ticklab-*.tar.gz")
         release = tarball.name.removesuffix(".tar.gz")
-        version = subprocess.run([PROGRAM, "--version"], capture_output=True, text=True, check=True).stdout
+        version = subprocess.check_output([PROGRAM, "--version"], text=True)
         self.assertIn(release.replace("-", " "), version)
         with tarfile.open(tarball) as archive:
             packed = {name.removeprefix(f"{release}/") for name in archive.getnames()}
@@ -60,7 +96,7 @@ class InstallTest(unittest.TestCase):
         def said(*words):
             return self.make("-B", *words, f"{self.build}/src/base/trig.o")
 
-        self.assertEqual(said(), "  CC   src/base/trig.c\n")
+        self.assertEqual(said(), "  CC      src/base/trig.c\n")
         self.assertRegex(said("V=1"), r"-std=c17 .* src/base/trig.c\n$")
         self.assertEqual(said("-s"), "")
 
