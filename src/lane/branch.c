@@ -2,7 +2,8 @@
  * discarded, and the scene's cues for them will come again. */
 #include "internal.h"
 
-/* Real time does not rewind. */
+/* Whether a cue that has been taken lies before the present tick. One with a real time always does,
+ * since real time does not rewind. */
 static bool is_past(const Lane *lane, const Cue *cue) {
     return cue->when.kind == WHEN_REAL ||
            when_has_come(cue->when, (Instant){lane->state.tick, lane->state.time, 0});
@@ -23,7 +24,8 @@ void count_scenes_holds(const Lane *lane, ButtonBoard *board) {
     }
 }
 
-/* The other peers must branch too, so a peer waits here. They will send this tick's input again. */
+/* In a match the other peers must branch too, so this one runs no tick until they have. Their input
+ * for the present tick is removed, since they will send it again. */
 void input_branch(Lane *lane, size_t keep_below) {
     Journal *const journal = &lane->journal;
     journal_branch(journal, lane->state.tick, keep_below);

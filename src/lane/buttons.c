@@ -96,9 +96,9 @@ static void enter_edges(Lane *lane, const ButtonEdges *edges, InputSource source
     }
 }
 
-/* A button can be up or down without an edge: a loop that polls has lost it, or a branch has
- * discarded it. After a branch it counts as let go, or a rule that waits for that would be stuck.
- */
+/* Enters the buttons whose state is not the one in the journal. Their edge is missing because a
+ * loop that polls has lost it, or a branch has discarded it. A release that a branch has discarded
+ * is reported again, or a rule that waits for it would be stuck. */
 static void enter_changes(Lane *lane) {
     const ButtonSet held = held_now(&lane->buttons);
     const ButtonSet changed = held ^ held_in_journal(lane);
@@ -149,8 +149,9 @@ void buttons_leave_tick(Lane *lane) {
     board->owes_releases = true;
 }
 
-/* The order matters: the holds begin while a `button` line has their button down, so that they are
- * no new press. */
+/* For a button that stays down, the order matters. Its holds are listed while a `button` line has
+ * it down, so that they do not count as a new press. That line is then taken back, so that the end
+ * of the holds releases the button. */
 void lane_list_last_buttons(const Lane *lane, bool goes_on, Inputs *out) {
     ButtonBoard lasting = {.remote = lane->buttons.remote};
     if (goes_on) {

@@ -4,7 +4,8 @@
 #define HISTORY_LENGTH (60 * SECOND)
 #define LONGEST_GAP SECOND
 /* The work between two snapshots is moving bodies times ticks. A rewind may have to repeat that
- * much, and more would make its key feel slow. */
+ * much, and more would make its key feel slow. But a snapshot has a cost too, so the work must be
+ * at least that of LEAST_TICKS_BETWEEN ticks of all bodies. */
 enum { MOST_WORK_BETWEEN = 60000, LEAST_TICKS_BETWEEN = 4 };
 /* Snapshots copy sleeping bodies too, so the gap grows by LONGEST_GAP per this many bodies. */
 enum { BODIES_PER_GAP = 500 };
@@ -29,15 +30,6 @@ void history_clear(History *history) {
     history_forget_after(history, -1);
     free(history->snapshots.items);
     ARRAY_FORGET(history->snapshots);
-}
-
-History history_copy(const History *history) {
-    History copy = *history;
-    ARRAY_UNSHARE(copy.snapshots);
-    for (size_t i = 0; i < copy.snapshots.count; i++) {
-        copy.snapshots.items[i].world = world_copy(history->snapshots.items[i].world);
-    }
-    return copy;
 }
 
 static RealTime age_of(const LaneState *snapshot, const LaneState *state) {

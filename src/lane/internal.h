@@ -27,19 +27,32 @@ static inline void lane_halt_if_unsound(Lane *lane) {
     }
 }
 
-/* `last` is the last gravity that was not zero. */
-static inline Vec2 gravity_after_key(Action key, Vec2 gravity, Vec2 last) {
-    return key == ACTION_GRAVITY_TURN ? vec_perp(gravity)
-           : vec_is_zero(gravity)     ? last
-                                      : (Vec2){0, 0};
+/* Whether a scene's key acts on all lanes, as `restart` does, and so waits for the frame's end. */
+static inline bool ends_frame(const Command *command) {
+    return command->kind == COMMAND_PRESS &&
+           (action_is_jump(command->action) || command->action == ACTION_QUIT);
+}
+
+/* The input that a key turns into. */
+static inline Input with_command(const Input *key, Command command) {
+    command.line = key->command.line;
+    command.is_players = key->command.is_players;
+    return (Input){key->tick, key->player, key->source, command};
+}
+
+/* Makes the changes of the `set` commands among these inputs. */
+static inline void apply_set_commands(Settings *settings, InputRange inputs) {
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (inputs.items[i].command.kind == COMMAND_SET) {
+            settings_apply(settings, &inputs.items[i].command.set);
+        }
+    }
 }
 
 /* peer.c */
 
 /* Makes it inactive. Its memory is kept for reuse. */
 void peer_reset(Peer *peer);
-/* Call this after copying it by assignment. */
-void peer_unshare(Peer *peer);
 void peer_free(Peer *peer);
 
 /* branch.c */
@@ -63,13 +76,23 @@ void input_take_cue(Lane *lane, const Cue *cue);
 void input_begin_tick(Lane *lane);
 /* After a frame's ticks: a loop that polls its input forgets that frame's presses. */
 void input_end_frame(Lane *lane);
-/* Copies the loop's present settings into the lane's Controls. */
-void input_keep_controls(Lane *lane);
-/* In a replay: repeats what this tick's inputs did to the Controls, and gives those to the loop. */
-void input_replay_controls(Lane *lane);
 
+/* settings.c */
+
+/* Copies the loop's present settings into the lane's RewoundSettings. */
+void lane_keep_settings(Lane *lane);
+/* In a replay: repeats what this tick's inputs did to the RewoundSettings, and gives those to the
+ * loop. */
+void lane_replay_settings(Lane *lane);
+/* Carries out a `set`. Its loop settings act at once, and its world settings with the next tick. */
+void lane_take_set(Lane *lane, const Input *input);
+/* Turns a key such as `faster` or `gravity` into a `set`. It ignores a key that changes none. */
+void lane_take_setting_key(Lane *lane, const Input *key);
 /* For a rule. Returns false if the value is out of range. */
-bool input_set_timescale(Lane *lane, double value);
+bool lane_set_timescale(Lane *lane, double value);
+/* Settings such as the timescale do not rewind, but a branch drops the inputs that changed them.
+ * A recording needs those changes, so this enters them in the journal again. */
+void lane_enter_lost_settings(Lane *lane);
 
 /* buttons.c */
 

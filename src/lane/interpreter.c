@@ -331,7 +331,7 @@ static bool store(Interpreter *interpreter, const Op *op, double value) {
         return drive_motor(interpreter, op, value);
     case OP_SET_TIMESCALE:
         interpreter->run->constants[QUANTITY_TIMESCALE] = (double)NAN;
-        return require(interpreter->run, input_set_timescale(interpreter->run->lane, value),
+        return require(interpreter->run, lane_set_timescale(interpreter->run->lane, value),
                        RULE_BAD_TIMESCALE);
     default:
         return true;

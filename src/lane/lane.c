@@ -1,13 +1,5 @@
-/* Runs a lane's frames, in pieces so that the caller has control again after every tick. Also
- * creates, restarts, copies and frees a lane. */
-
+/* Runs a lane's frames, in pieces so that the caller has control again after every tick. */
 #include "internal.h"
-
-/* Whether a scene's key acts on all lanes, as `restart` does, and so waits for the frame's end. */
-static bool ends_frame(const Command *command) {
-    return command->kind == COMMAND_PRESS &&
-           (action_is_jump(command->action) || command->action == ACTION_QUIT);
-}
 
 /* A guest's alpha is used as given, up to this limit, which keeps positions finite. */
 #define MAX_BLEND 1e6
@@ -84,8 +76,9 @@ static bool ends_after_this_tick(Lane *lane) {
     return lane->phase != LANE_RUNNING || (lane->tick_control == TICKS_STOP && !is_at_cap);
 }
 
-/* Returns whether a peer has to wait with the step that the loop has just given. A skipped tick
- * holds the picture, which would otherwise jump back to the tick before. */
+/* Returns whether a peer does not run the step that the loop has just given: it has to wait for
+ * input, or time sync makes it skip the step. After a skip it draws its last tick without
+ * interpolation, or the picture would jump back to the tick before. */
 static bool waits_for_peers(Lane *lane) {
     Peer *const peer = &lane->peer;
     Frame *const frame = &lane->loop.frame;
@@ -171,7 +164,8 @@ static bool run_tick(Lane *lane) {
         lane->loop.grace = span_count(lane->loop.accumulator, lane->loop.dt);
         return false;
     }
-    /* In the run that is being repeated, a key ended this freeze, so the tick must be forced. */
+    /* A rule has set the timescale to 0, but the journal has a later tick and no more frames before
+     * it. So a key ended this freeze in the original run, and the tick must be forced. */
     if (loop_is_frozen(&lane->loop) && lane->loop.frame.steps == 0 && tape_awaits_tick(lane)) {
         lane->loop.frame.is_forced = true;
     }
@@ -288,157 +282,4 @@ LaneNews lane_advance(Lane *lane, const Cue **cue) {
     }
     lane->stage = *cue ? lane->stage : STAGE_WAITING;
     return *cue ? LANE_CUED : LANE_WAITS;
-}
-
-/* Creating, restarting, copying and freeing a lane. */
-
-static bool is_taken_by(const Cue *cue, int lane) {
-    return cue->lane != EVERY_LANE ? cue->lane == lane : lane == 0 || !ends_frame(&cue->command);
-}
-
-void lane_start_machine(Lane *lane, RealTime now) {
-    machine_start(&lane->machine, &lane->chosen.loop, lane->options.has_real_clock,
-                  lane->chosen.world.seed, now);
-}
-
-void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *options) {
-    *lane = (Lane){
-        .scene = scene,
-        .index = index,
-        .label = scene->lanes[index].label,
-        .options = *options,
-        .history.budget = options->history_bytes,
-        .loop = {.external = options->stepper, .paused = options->start_paused},
-        .chosen = scene_lane_settings(scene, index),
-    };
-    for (size_t i = 0; i < scene->cues.count; i++) {
-        if (is_taken_by(&scene->cues.items[i], index)) {
-            schedule_add(&lane->cues, &scene->cues.items[i].when, i);
-        }
-    }
-    schedule_sort(&lane->cues);
-    lane->options.max_rule_work = options->max_rule_work > 0 ? options->max_rule_work : MAX_WORK;
-    lane_start_machine(lane, 0);
-    lane_restart(lane, 0);
-}
-
-static World *build_world(const Lane *lane) {
-    const Scene *const scene = lane->scene;
-    World *const world = world_create(&lane->chosen.world);
-    if (lane->options.gauges_links) {
-        world_gauge_links(world);
-    }
-    for (size_t i = 0; i < scene->bodies.count; i++) {
-        world_add_body(world, &scene->bodies.items[i]);
-    }
-    for (size_t i = 0; i < scene->links.count; i++) {
-        world_add_link(world, &scene->links.items[i]);
-    }
-    for (size_t i = 0; i < scene->emitters.count; i++) {
-        world_add_emitter(world, &scene->emitters.items[i]);
-    }
-    for (size_t i = 0; i < scene->logic.variables.count; i++) {
-        world_add_variable(world, scene->logic.variables.items[i]);
-    }
-    if (scene->logic.asks_touching) {
-        world_keep_hit_events(world);
-    }
-    if (scene->logic.uses_random) {
-        world_hash_random(world);
-    }
-    world_begin_tick(world); /* Before the first tick, prev equals curr. */
-    return world;
-}
-
-/* On a terminal, a simulated machine starts again, so that a lesson gives the same numbers each
- * time. The real clock keeps counting, and so do headless frames, since --keys and the logs use
- * their times. */
-static void restart_clock(Lane *lane, RealTime now) {
-    Machine *const machine = &lane->machine;
-    const LoopDef *const def = &lane->chosen.loop;
-    if (machine->has_real_clock) {
-        lane_start_machine(lane, now);
-    }
-    loop_start(&lane->loop, def, machine_clocks(machine, def, machine->last_end));
-    lane->origin = machine->last_end;
-}
-
-/* An edit may have changed the scene's rules. */
-static void find_rules(Lane *lane) {
-    const Logic *const logic = &lane->scene->logic;
-    memset(lane->has_rules, 0, sizeof lane->has_rules);
-    for (const Rule *rule = logic->rules.items;
-         rule && rule < logic->rules.items + logic->rules.count; rule++) {
-        lane->has_rules[rule->callback] |= is_for_lane(rule->lane, lane->index);
-    }
-}
-
-void lane_restart(Lane *lane, RealTime now) {
-    find_rules(lane);
-    World *const world = build_world(lane);
-    if (lane->options.max_contacts > 0) {
-        world_limit_contacts(world, lane->options.max_contacts);
-    }
-    world_destroy(lane->state.world);
-    const Vec2 gravity = lane->chosen.world.gravity;
-    lane->state =
-        (LaneState){.world = world,
-                    .controls.selected = lane->scene->view.select,
-                    .last_gravity = vec_is_zero(gravity) ? world_def_default().gravity : gravity};
-    lane->phase = LANE_RUNNING;
-    lane->stage = STAGE_PLANNED;
-    lane->blend = lane->drawn_alpha = 0;
-    lane->shows_tick = false;
-    lane->jumps++;
-    lane->world_version++;
-    lane->camera = lane->scene->camera;
-    lane->energy_start = world_energy(world).total;
-    lane->started_with = lane->chosen;
-    lane->overloaded =
-        lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
-    lane->has_new_selection = lane->has_lost_stepper = lane->has_played_tape = false;
-    lane->has_lost_match = false;
-    const Resume *const resume = &lane_def(lane)->resume;
-    lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
-    lane->lag = (Lag){0};
-    lane->totals = (LaneTotals){0};
-    lane->pushes.count = lane->button_cues.count = lane->missed.count = 0;
-    lane->rejoins_tape = false;
-    lane->buttons = (ButtonBoard){.by_user = lane->buttons.by_user};
-    const int64_t delay = lane->chosen.loop.net.input_delay;
-    lane_set_players(lane, &(Players){delay > 0, .delays = {delay, delay, delay, delay}});
-    peer_reset(&lane->peer);
-    lane->peer.desync_tick = NEVER;
-    restart_clock(lane, now);
-    journal_free(&lane->journal);
-    history_clear(&lane->history);
-    schedule_restart(&lane->cues);
-    input_keep_controls(lane);
-    tape_fill(lane);
-    tape_offer_frame(lane);
-    lane_keep_tick(lane);
-}
-
-void lane_copy(Lane *copy, const Lane *lane) {
-    *copy = *lane;
-    copy->state.world = world_copy(lane->state.world);
-    copy->journal = journal_copy(&lane->journal);
-    copy->history = history_copy(&lane->history);
-    copy->cues = schedule_copy(&lane->cues);
-    peer_unshare(&copy->peer);
-    ARRAY_UNSHARE(copy->inbox);
-    ARRAY_UNSHARE(copy->pushes);
-    ARRAY_UNSHARE(copy->waiting_cues);
-    ARRAY_UNSHARE(copy->button_cues);
-    ARRAY_UNSHARE(copy->missed);
-}
-
-void lane_free(Lane *lane) {
-    world_destroy(lane->state.world);
-    journal_free(&lane->journal);
-    history_clear(&lane->history);
-    peer_free(&lane->peer);
-    schedule_free(&lane->cues);
-    FREE_ALL(lane->inbox.items, lane->pushes.items, lane->waiting_cues.items,
-             lane->button_cues.items, lane->missed.items);
 }

@@ -68,8 +68,8 @@ void lane_become_peer(Lane *lane) {
     lane_save(lane);
 }
 
-/* What could not act in the discarded ticks may act when they are run again. Keys are not run
- * again, since they have become commands. */
+/* The notes of commands that could not act in the discarded ticks go, since those commands may act
+ * when the ticks run again. Notes of keys stay, since a key is taken only once. */
 static void go_back(Lane *lane, int64_t tick) {
     lane_restore_state(lane, lane_checkpoint(lane, tick));
     history_forget_after(&lane->history, tick);
@@ -79,10 +79,11 @@ static void go_back(Lane *lane, int64_t tick) {
     ARRAY_KEEP_IF(lane->missed, i,
                   lane->missed.items[i].tick < tick ||
                       !command_changes_world(&lane->missed.items[i].command));
-    input_replay_controls(lane);
+    lane_replay_settings(lane);
 }
 
-/* A recording's tape has the values that its own rollbacks left in the unsaved variables. */
+/* In a replay the unsaved variables are restored like any other, since the tape has the values that
+ * the recording's own rollbacks left in them. */
 void lane_load(Lane *lane, int64_t tick) {
     const Logic *const logic = &lane->scene->logic;
     const bool is_taped = tick < lane_def(lane)->taped_ticks && lane->loop.def.net.sync_test == 0;
@@ -141,14 +142,6 @@ void lane_stop_being_peer(Lane *lane, int64_t tick) {
     input_branch(lane, SIZE_MAX);
     peer_reset(&lane->peer);
     lane_halt_if_unsound(lane);
-}
-
-void peer_unshare(Peer *peer) {
-    ARRAY_UNSHARE(peer->checkpoints);
-    ARRAY_FORGET(peer->spare);
-    for (size_t i = 0; i < peer->checkpoints.count; i++) {
-        peer->checkpoints.items[i].world = world_copy(peer->checkpoints.items[i].world);
-    }
 }
 
 void peer_free(Peer *peer) {

@@ -49,18 +49,10 @@ InputRange lane_pending_inputs(const Lane *lane) {
                                         : (InputRange){0};
 }
 
-static void apply_changes(Settings *settings, InputRange inputs) {
-    for (size_t i = 0; i < inputs.count; i++) {
-        if (inputs.items[i].command.kind == COMMAND_SET) {
-            settings_apply(settings, &inputs.items[i].command.set);
-        }
-    }
-}
-
 Settings lane_settings(const Lane *lane) {
     Settings settings = {.world = *world_def(lane->state.world)};
-    apply_changes(&settings, lane_pending_inputs(lane));
-    apply_changes(&settings, (InputRange){lane->pushes.items, lane->pushes.count});
+    apply_set_commands(&settings, lane_pending_inputs(lane));
+    apply_set_commands(&settings, (InputRange){lane->pushes.items, lane->pushes.count});
     settings.loop = lane->loop.def;
     return settings;
 }

@@ -1,18 +1,11 @@
 /* Moves a lane to another tick, by restoring the nearest snapshot and replaying the journal. */
-#include <string.h>
-
 #include "internal.h"
 
 static void restore(Lane *lane, const LaneState *snapshot) {
     lane_restore_state(lane, snapshot);
     lane->phase = LANE_RUNNING;
     lane->was_rewound = true;
-    input_replay_controls(lane);
-}
-
-/* There must be one. */
-static const LaneState *newest_snapshot(const History *history) {
-    return &history->snapshots.items[history->snapshots.count - 1];
+    lane_replay_settings(lane);
 }
 
 static bool is_within(const LaneState *state, Instant last) {
@@ -46,7 +39,7 @@ static void seek(Lane *lane, Instant last) {
     if (history->snapshots.count == 0 || lane->phase == LANE_FINISHED) {
         return;
     }
-    const LaneState *nearest = newest_snapshot(history);
+    const LaneState *nearest = ARRAY_LAST(history->snapshots);
     while (nearest > history->snapshots.items && !is_within(nearest, last)) {
         nearest--;
     }
@@ -108,8 +101,7 @@ bool lane_undo(Lane *lane) {
     }
     const size_t waiting = last_waiting_change(lane);
     if (waiting != SIZE_MAX) {
-        Input *const push = &lane->pushes.items[waiting];
-        memmove(push, push + 1, (--lane->pushes.count - waiting) * sizeof *push);
+        ARRAY_KEEP_IF(lane->pushes, i, i != waiting);
         return true;
     }
     const size_t last = last_change(lane);

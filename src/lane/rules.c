@@ -34,8 +34,9 @@ static bool uses_frames(const Lane *lane) {
     return lane_tapes_frames(lane) || lane_def(lane)->recorded.tape.count > 0;
 }
 
-/* The tape does not say how much time the loop dropped. But a frame always ends within one tick of
- * the last tick that it ran, so clamping to that range takes the dropped time out. */
+/* Updates `frames_reach` for a frame with that dt. The sum of the frames would include time that
+ * the loop dropped, which the tape does not record. But a frame always ends within one tick of the
+ * last tick that it ran, so clamping to that range takes the dropped time out. */
 static void count_frame_time(Lane *lane, double dt) {
     LaneState *const state = &lane->state;
     const double now = span_seconds(state->time.elapsed);

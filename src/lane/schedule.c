@@ -44,14 +44,6 @@ void schedule_sort(Schedule *schedule) {
     }
 }
 
-Schedule schedule_copy(const Schedule *schedule) {
-    Schedule copy = *schedule;
-    for (int i = 0; i < QUEUE_COUNT; i++) {
-        ARRAY_UNSHARE(copy.queues[i].list);
-    }
-    return copy;
-}
-
 void schedule_free(Schedule *schedule) {
     for (int i = 0; i < QUEUE_COUNT; i++) {
         free(schedule->queues[i].list.items);

@@ -2,8 +2,8 @@
 #include "internal.h"
 #include "ticklab/lane/difference.h"
 
-/* A player's gravity key is sent as the key, since the player's own lane may not know the gravity
- * that it will meet. */
+/* A player's gravity key is kept as a key, and not turned into a `set`. It acts after the input
+ * delay, and by then another player may have changed the gravity. */
 static void apply_gravity_key(Lane *lane, const Input *key) {
     WorldDef def = *world_def(lane->state.world);
     def.gravity = gravity_after_key(key->command.action, def.gravity, lane->state.last_gravity);
@@ -13,8 +13,8 @@ static void apply_gravity_key(Lane *lane, const Input *key) {
 static void apply_input(Lane *lane, const Input *input, Buttons *buttons) {
     LaneState *const state = &lane->state;
     const Command *const command = &input->command;
-    /* A rewind replays final ticks, whose missed inputs are known. A rollback must find them anew.
-     */
+    /* An input that cannot act is noted only once. A rewind replays final ticks, for which that has
+     * been done. A rollback has discarded its notes, and makes them again. */
     const bool is_repeat = lane_ticks_behind(lane) > 0 && state->tick < lane->peer.final_tick;
     if (command->kind == COMMAND_BUTTON) {
         buttons_apply(buttons, input);
@@ -71,7 +71,8 @@ static void add_step(Lane *lane, Span dt) {
     journal_add_step(&lane->journal, length, !is_regular);
 }
 
-/* A timescale that rules set may stretch the steps, and a wrong guess may have set another. */
+/* Under `timescale-on=dt`, the length of a step depends on the timescale. If rules set that, a
+ * wrong guess of the input may have left steps of the wrong length in the journal. */
 void lane_correct_steps(Lane *lane) {
     if (!lane->scene->logic.sets_timescale || lane->loop.def.step != STEP_FIXED) {
         return;
@@ -114,7 +115,7 @@ void lane_step(Lane *lane, Span dt) {
     if (!lane_keeps_forces(lane)) {
         world_clear_forces(state->world);
     }
-    if (has_fault(state->controls.faults, FAULT_ROUND_VELOCITY)) {
+    if (has_fault(state->settings.faults, FAULT_ROUND_VELOCITY)) {
         round_velocities(state->world);
     }
     if (steps_first) {
@@ -125,7 +126,7 @@ void lane_step(Lane *lane, Span dt) {
     state->time.elapsed = span_add(state->time.elapsed, state->last_step);
     state->tape_used = state->frames_used = 0;
     if (is_replay) {
-        input_replay_controls(lane);
+        lane_replay_settings(lane);
     } else {
         tape_fill(lane);
     }

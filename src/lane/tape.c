@@ -2,7 +2,7 @@
  * from them. */
 #include "internal.h"
 
-enum { MOST_UNSAVED_ITEMS = 50000 }; /* between two ticks */
+enum { MOST_ITEMS_BETWEEN_TICKS = 50000 }; /* between two ticks */
 
 bool tape_is_open(const Lane *lane) {
     return lane_ticks_behind(lane) == 0 && lane->state.tick >= lane_def(lane)->taped_ticks;
@@ -48,7 +48,7 @@ bool tape_awaits_tick(const Lane *lane) {
 /* At a timescale of 0, frames go on without a tick that would trim the tape. A lane that will not
  * be saved then gives up its past, so that the tape stays small. */
 static void limit_tape(Lane *lane) {
-    if (!lane->options.recordable && lane->state.tape_used >= MOST_UNSAVED_ITEMS) {
+    if (!lane->options.recordable && lane->state.tape_used >= MOST_ITEMS_BETWEEN_TICKS) {
         history_clear(&lane->history);
         lane->journal.tape.count = lane->state.tape_used = 0;
     }
@@ -82,7 +82,8 @@ double tape_read_or_record(Lane *lane, TapeKind kind, double present) {
     return lane->journal.tape.items[index].value;
 }
 
-/* A sync test must meet the values that are really left, even in a recording of a match. */
+/* A sync test ignores the taped values, even in a recording of a match. It has to see what its own
+ * rollbacks leave in the variables. */
 void tape_pass_unsaved(Lane *lane) {
     const Logic *const logic = &lane->scene->logic;
     const NetDef *const net = &lane->loop.def.net;

@@ -237,8 +237,8 @@ void loop_read_clock(Loop *loop, Clocks now) {
     loop->last_reading = now;
 }
 
-/* Returns the feed of a paused frame. It runs at most one requested tick, so that many presses
- * cannot reach the cap. */
+/* Returns the feed of a paused frame. It runs at most one of the ticks that the user has asked for,
+ * so that many presses of that key cannot reach the cap. */
 static Span take_single_steps(Loop *loop, Span whole_frame) {
     if (loop->ticks_asked > 0) {
         loop->ticks_asked--;

@@ -18,7 +18,7 @@ typedef struct {
     int64_t counter;
     uint32_t line;
     Text message;
-} Difference;
+} Mismatch;
 
 /* How far one lane's comparison has come. Each counter may be NONE. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
      * on its stride. */
     int64_t first_missed, last_missed;
     int64_t missed_count; /* how many such counters there are */
-    Difference first;
+    Mismatch first;
 } LaneMatch;
 
 struct Comparison {
@@ -85,9 +85,9 @@ static bool has_counter(const Comparison *comparison) {
  * place, for the caller to complete. */
 static Text *differ_at(Comparison *comparison, const LogRow *row, uint32_t line) {
     const Scene *const scene = comparison->log.scene;
-    Difference *const first = &comparison->lanes[row->lane].first;
+    Mismatch *const first = &comparison->lanes[row->lane].first;
     Text *const message = &first->message;
-    *first = (Difference){true, row->counter, line, *message};
+    *first = (Mismatch){true, row->counter, line, *message};
     text_clear(message);
     text_format(message, "the run differs at %s %" PRId64, format_of(comparison)->counter,
                 row->counter);
@@ -377,9 +377,9 @@ static void finish_lane(Comparison *comparison, int index) {
 
 Agreement comparison_finish(Comparison *comparison, Diagnostics *diagnostics) {
     Agreement agreement = {.file = comparison->file, .agrees = true};
-    const Difference *first = NULL;
+    const Mismatch *first = NULL;
     for (int lane = 0; lane < comparison->log.scene->lane_count; lane++) {
-        const Difference *const difference = &comparison->lanes[lane].first;
+        const Mismatch *const difference = &comparison->lanes[lane].first;
         if (comparison->log.lanes[lane].row_count > 0) {
             finish_lane(comparison, lane);
         }

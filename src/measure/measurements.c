@@ -1,5 +1,5 @@
-/* Takes a lane's checks and readouts at the right ticks and frames. The first half manages the
- * samplers that they share. A sampler runs from the start of the earliest window that needs it to
+/* Takes a lane's checks and readouts at the right ticks and frames. Those that depend on more than
+ * one tick share samplers. A sampler runs from the start of the earliest window that needs it to
  * the end of the last. */
 #include "ticklab/measure/measurements.h"
 
@@ -32,6 +32,9 @@ static void for_each_basis(Schedule schedules[BASIS_COUNT], void (*call)(Schedul
     }
 }
 
+/* The samplers. */
+
+/* Two probes are equal here if they measure the same thing, whatever their summaries are. */
 static int compare_subjects(const Probe *a, const Probe *b) {
     if (a->quantity != b->quantity) {
         return ORDER_OF(a->quantity, b->quantity);
@@ -218,15 +221,10 @@ static void samplers_update(Measurements *all, const Instant now[BASIS_COUNT]) {
         }
         ARRAY_PUSH(samplers->running, index);
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < samplers->running.count; i++) {
-        samplers->running.items[kept] = samplers->running.items[i];
-        kept += samplers->list.items[samplers->running.items[i]].users > 0;
-    }
-    samplers->running.count = kept;
+    ARRAY_KEEP_IF(samplers->running, i, samplers->list.items[samplers->running.items[i]].users > 0);
 }
 
-#define NOT_YET INT64_MAX
+/* The measurements themselves. */
 
 static const When AT_THE_END = {.kind = WHEN_END};
 
@@ -238,7 +236,8 @@ static const char *excuse_for(const Check *check, const Scene *scene, CheckPolic
                                                           : NULL;
 }
 
-/* One value at a real time is what a peer has at that time, even if it is predicted. */
+/* A check of one value at a real time reads what a peer has at that time, even if it is predicted.
+ */
 static Basis basis_at_end(const Measurement *measurement) {
     const bool is_of_real_time = measurement->until->kind == WHEN_REAL &&
                                  !needs_sampler(measurement) &&
@@ -247,7 +246,7 @@ static Basis basis_at_end(const Measurement *measurement) {
 }
 
 static void add(Measurements *all, Measurement measurement) {
-    measurement.held_since = NOT_YET;
+    measurement.held_since = NEVER;
     schedule_add(&all->ends[basis_at_end(&measurement)], measurement.until, all->list.count);
     ARRAY_PUSH(all->list, measurement);
 }
@@ -445,7 +444,7 @@ void measurements_follow_branch(Measurements *all) {
     for (size_t i = 0; i < all->list.count; i++) {
         Measurement *const measurement = &all->list.items[i];
         if (measurement->held_since > branch.tick) {
-            measurement->held_since = NOT_YET;
+            measurement->held_since = NEVER;
         }
         if (measurement->verdict != VERDICT_SKIPPED && measurement->until->kind != WHEN_REAL &&
             measurement->tick > branch.tick) {
@@ -527,8 +526,7 @@ void measurements_finish(Measurements *all) {
         const bool is_played = until == WHEN_TAPE && all->lane->has_played_tape;
         if (!measurement->check || until == WHEN_END || settled_early || is_played) {
             take_final_value(all, i);
-        } else if (measurement->held_since != NOT_YET &&
-                   measurement->verdict == VERDICT_UNREACHED) {
+        } else if (measurement->held_since != NEVER && measurement->verdict == VERDICT_UNREACHED) {
             conclude(all, i, true);
         }
     }

@@ -34,7 +34,7 @@ static void find_standard_columns(Columns *columns, Csv *csv) {
     for (int turn = 1; turn <= LOG_MAX_VALUES; turn++) {
         /* The time, at index 0, comes last, so that a message suggests other columns first. */
         const int i = turn % LOG_MAX_VALUES;
-        /* Whether a frame reached a terminal is up to the link, not to the loop. */
+        /* `presented` is not compared, since it depends on the connection to the terminal. */
         const bool counts = i < format->value_count && strcmp(format->values[i], "presented") != 0;
         columns->values[i] = counts ? find_needed(columns, csv, format->values[i]) : CSV_NO_COLUMN;
     }

@@ -29,9 +29,8 @@ typedef struct {
 } Columns;
 
 typedef struct {
-    LogRow row; /* its counter is 0 and its body NULL if the file has no such column */
-    size_t
-        first_variable; /* an index into its lane's `variables`, which holds them in column order */
+    LogRow row;            /* its counter is 0 and its body NULL if the file has no such column */
+    size_t first_variable; /* where its own start in the lane's `variables`, in column order */
     uint32_t line;
     bool matched; /* with a row of the run */
 } SavedRow;

@@ -5,11 +5,13 @@
  * a frame at 60 a second. */
 #define RESEND_INTERVAL (15 * MILLISECOND)
 
-/* Time sync. A smaller lead than both of these may be noise from the frames and the link. */
+/* Time sync. A peer skips a tick only if it is ahead by at least both of these, since a smaller
+ * lead may be noise from the frames and the link. */
 #define LEAST_LEAD_TIME (25 * MILLISECOND)
 #define LEAST_LEAD_TICKS 1.5
 enum { LEADS_AVERAGED = 16, TICKS_BETWEEN_SKIPS = 5 };
 
+/* After this many wrong guesses in a row, roll_back expects another. */
 enum { LONG_STREAK = 16 };
 
 #define EACH_REMOTE(Type, remote, session)                                           \

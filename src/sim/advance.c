@@ -1,7 +1,7 @@
 /* Which lane's frame comes next, and when a run is over. */
 #include <inttypes.h>
 
-#include "internal.h"
+#include "seat.h"
 
 RealTime sim_frame_end(const Lane *lane, RealTime now) {
     const RealTime earliest = lane->machine.next_end;
@@ -12,7 +12,7 @@ RealTime sim_frame_end(const Lane *lane, RealTime now) {
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
     return measure_is_complete(sim, lane) &&
            (!lane->peer.is_active || lane->loop.paused ||
-            lane->state.tick >= match_needed_tick(&sim->seats[lane->index]));
+            lane->state.tick >= seat_needed_tick(&sim->seats[lane->index]));
 }
 
 static bool is_done(const Sim *sim, const Lane *lane, RealTime now) {
@@ -22,8 +22,8 @@ static bool is_done(const Sim *sim, const Lane *lane, RealTime now) {
             (sim_frame_end(lane, now) > stop_time || debugger_holds(&sim->debugger, lane)));
 }
 
-/* The peers of a match need each other's input to the last, so they finish together. Live, a halted
- * lane stays on the screen, where a restart or a rewind can revive it. */
+/* The peers of a match need each other's input to the last, so they finish together. In a run
+ * without an end, a halted lane stays on the screen, where a restart or a rewind can revive it. */
 static void finish_lanes_that_are_done(Sim *sim, RealTime now) {
     unsigned done = 0;
     for (int i = 0; i < sim->lane_count && sim_has_an_end(sim); i++) {

@@ -198,9 +198,7 @@ void construction_show_edits(Sim *sim) {
 static void change_gravity(Sim *sim, Action action) {
     Construction *const construction = &sim->construction;
     const Vec2 old = sim->scene->settings.world.gravity;
-    const Vec2 gravity = action == ACTION_GRAVITY_TURN ? vec_perp(old)
-                         : vec_is_zero(old)            ? construction->last_gravity
-                                                       : (Vec2){0, 0};
+    const Vec2 gravity = gravity_after_key(action, old, construction->last_gravity);
     construction->last_gravity = vec_is_zero(old) ? construction->last_gravity : old;
     WorldDef world = sim->scene->settings.world;
     world.gravity = gravity;

@@ -83,7 +83,8 @@ bool debugger_take_press(Debugger *debugger, const Lane *lane) {
 }
 
 /* A frame on the real clock may last under a millisecond, and hundreds of lines would then pass
- * between two ticks. With three quarters of a tick, most frames have one and some have none. */
+ * between two ticks. So the frame is made to last three quarters of a tick. Then most frames run
+ * one tick, and some run none. */
 void debugger_await_frame(Debugger *debugger, Lane *lane, bool follows_frame) {
     const LoopDef *const def = &lane->loop.def;
     const Span length = span_scale(loop_real_time_of(def, lane->loop.dt), (Ratio){3, 4});

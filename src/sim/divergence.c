@@ -1,7 +1,53 @@
-/* Puts a desync, or the parting of a replay from its recording, into words. */
+/* Finds the likely cause of a desync, and puts any divergence into words. */
+#include "ticklab/sim/divergence.h"
+
 #include <inttypes.h>
 
-#include "ticklab/sim/match.h"
+static const World *world_at(const Lane *lane, int64_t tick) {
+    return lane_checkpoint(lane, tick)->world;
+}
+
+/* The only member whose state no other member has, or -1 if there is none or several. */
+static int find_odd_lane(const Lane *lanes, unsigned members, int64_t tick) {
+    uint64_t hashes[MAX_LANES];
+    int indices[MAX_LANES];
+    int count = 0;
+    for (int lane = 0; lane < MAX_LANES; lane++) {
+        if (members >> lane & 1) {
+            hashes[count] = world_checksum(world_at(&lanes[lane], tick)).sum;
+            indices[count++] = lane;
+        }
+    }
+    int odd_lane = -1;
+    int odd_count = 0;
+    for (int i = 0; i < count; i++) {
+        int same = 0;
+        for (int other = 0; other < count; other++) {
+            same += hashes[i] == hashes[other];
+        }
+        odd_lane = same == 1 ? indices[i] : odd_lane;
+        odd_count += same == 1;
+    }
+    return odd_count == 1 ? odd_lane : -1;
+}
+
+Divergence divergence_of_peers(const Lane *lanes, unsigned members, int a, int b, int64_t tick) {
+    const Lane *const first = &lanes[int_min(a, b)];
+    const Lane *const second = &lanes[int_max(a, b)];
+    const Settings settings[] = {lane_settings(first), lane_settings(second)};
+    const SettingSet of_game = REWOUND_SETTINGS | (LANE_SETTINGS & WORLD_SETTINGS);
+    return (Divergence){
+        .kind = DIVERGENCE_OF_PEERS,
+        .tick = tick,
+        .lanes = {first->index, second->index},
+        .difference =
+            difference_of_worlds(first->scene, world_at(first, tick), world_at(second, tick)),
+        .values_tick = tick,
+        .is_certain = true,
+        .odd_lane = find_odd_lane(lanes, members, tick),
+        .settings = settings_differing(&settings[0], &settings[1]) & of_game,
+    };
+}
 
 static void write_lane(Text *out, const Scene *scene, int lane, bool by_label) {
     if (by_label) {

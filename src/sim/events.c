@@ -1,9 +1,8 @@
 /* Tells the user what happens in a run, in events on the screen and lines on standard error. */
-#include "internal.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "internal.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/loads.h"
 
@@ -22,8 +21,8 @@ void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...)
     va_end(arguments);
 }
 
-/* Adds a line for standard error. Warnings have a limit, which might hide a halt, so it bypasses
- * them. `lane` is NULL for a line about several. */
+/* Adds a line for standard error. It is not added as a warning, since only the first few of those
+ * are shown, and this may be the reason for a halt. `lane` is NULL for a line about several. */
 static void report(Sim *sim, const Lane *lane, uint32_t line, const char *message) {
     Text *const out = &sim->reports.text;
     text_add_printable(out, sim->scene->file);
@@ -150,13 +149,13 @@ static void describe_halt(Text *out, const Sim *sim, const Lane *lane) {
         text_format(out, "the bodies overlap past the limit of %zu contacts",
                     lane->options.max_contacts > 0 ? lane->options.max_contacts : MAX_CONTACTS);
     } else if (status.condition == WORLD_ENTANGLED) {
-        text_add(out, "too many bodies lie in one another, past the limit on that work");
+        text_add(out, "too many bodies have overlapped for too long, past the limit on contacts");
     } else {
         text_format(out, "past the limit of %d frames a second", MAX_FRAMES_A_SECOND);
     }
 }
 
-/* A peer also halts for another's sake, and then has nothing to say. */
+/* A peer also halts when another peer of its match does, and then has no cause of its own. */
 static bool has_cause_to_halt(const Lane *lane) {
     return world_status(lane->state.world).condition == WORLD_BLOWN_UP || lane_passed_a_limit(lane);
 }
@@ -325,7 +324,7 @@ static void note_unreported(Sim *sim, const Lane *lane) {
     }
 }
 
-/* A lesson's event would give its answer away. */
+/* A lesson shows no such event, since that would give its answer away. */
 void events_note_divergence(Sim *sim, const Lane *lane) {
     if (!scene_is_lesson(sim->scene)) {
         Text text = {0};

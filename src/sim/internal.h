@@ -13,6 +13,7 @@ void lecture_rerun(Sim *sim, int step, bool is_trying);
 
 /* playback.c: returns true if it used the key to pause, resume or single-step a lesson. */
 bool playback_press(Sim *sim, int target, Action action);
+/* Stops the sim's clock, or starts it again. */
 void playback_hold(Sim *sim, bool held);
 /* Runs a lesson up to its evidence as fast as it can. */
 void playback_hurry(Sim *sim);
@@ -51,12 +52,11 @@ void matches_start(Sim *sim);
 /* Call these after lane_begin_frame, and after each advance of a lane that is in a match. */
 void match_begin_frame(Sim *sim, const Lane *lane);
 void match_follow(Sim *sim, const Lane *lane, LaneNews news);
-/* The tick that the seat's match must still reach, as far as is known. */
-int64_t match_needed_tick(const Seat *seat);
 /* Ends the lane's match, if it has one, at the last tick that all of its peers have run. */
 void match_close(Sim *sim, const Lane *lane);
 /* Before a jump or a save: cuts every match back to that tick, so that all its ticks are final. */
 void matches_settle(Sim *sim);
+/* After a rewind or an undo: brings the peers of each match to the same tick. */
 void matches_follow_jump(Sim *sim);
 
 /* lesson.c */
@@ -104,9 +104,9 @@ bool replay_note_failure(Sim *sim, const Lane *lane, const Measurement *result);
 void events_note_missed(Sim *sim, Lane *lane);
 /* As a run ends: notes the `at` lines that a timescale of 0 still holds back. */
 void events_note_frozen(Sim *sim, const Lane *lane);
-/* Notes a guest whose step differs from the scene's. */
 /* After a restart or a rewind. */
 void events_after_jump(Sim *sim, const Lane *lane);
+/* Notes a link that has broken, and a guest whose step differs from the scene's. */
 void events_after_tick(Sim *sim, const Lane *lane);
 /* Notes a frame that hit the cap or dropped time (at most once a second), a guest's output, and a
  * halt. */

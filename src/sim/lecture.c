@@ -29,7 +29,8 @@ void lecture_rerun(Sim *sim, int step, bool is_trying) {
 }
 
 /* The verdict needs a new run if the lanes have gone past the evidence, or if a pause of their own
- * or a rewind has used up real time. Even the right lane would then miss its true value. */
+ * or a rewind has used up real time. After such a run, even the right lane would not show the true
+ * value of its readout. */
 bool lecture_go_on(Sim *sim) {
     const int next = sim->lesson.step + 1;
     const bool is_spoilt =

@@ -75,7 +75,7 @@ static void measure_frame(Sim *sim, const Lane *lane) {
 }
 
 /* The time that a frame spent in the debugger is a pause, and must not reach the next frame. */
-static void end_hold(Sim *sim, Lane *lane) {
+static void skip_time_in_debugger(Sim *sim, Lane *lane) {
     if (sim->monitors[lane->index].is_frame_held) {
         sim->monitors[lane->index].is_frame_held = false;
         lane_skip_time(lane, sim->now);
@@ -89,7 +89,7 @@ SimNews advance_and_measure(Sim *sim, Lane *lane) {
         measure_tick(sim, lane);
     } else if (news.kind == LANE_DREW) {
         measure_frame(sim, lane);
-        end_hold(sim, lane);
+        skip_time_in_debugger(sim, lane);
     } else {
         up_to_date(sim, lane);
     }

@@ -22,7 +22,8 @@ void playback_hold(Sim *sim, bool held) {
     sim->playback.held = held;
 }
 
-/* A lane on the real clock would take all the skipped time for one frame. */
+/* Only simulated machines can hurry. On the real clock, all of the skipped time would become one
+ * long frame. */
 void playback_hurry(Sim *sim) {
     bool can_hurry = sim_has_lecturer(sim) && !lesson_has_evidence(sim);
     for (int i = 0; i < sim->lane_count; i++) {
@@ -166,7 +167,8 @@ static void turn_lesson_by_time(Sim *sim) {
     }
 }
 
-/* A replay shows where it parted only some ticks later, when a hash fails. */
+/* That a replay has parted from its recording is known only some ticks later, when a hash fails. So
+ * this goes back to the tick at which it did. */
 static void show_divergence(Sim *sim, int index) {
     LaneMonitor *const monitor = &sim->monitors[index];
     monitor->must_show_divergence = false;

@@ -32,8 +32,8 @@ static uint64_t hash_after_tick(const Lane *lane) {
     return lane->state.tape_used > 0 ? lane->state.tick_hash : world_hash(lane->state.world);
 }
 
-/* The present tick, or if the run is too long for a file or past `last`, the last hashed tick that
- * is not. */
+/* Where a recording ends: at the present tick, unless that is past `last` or the run is too long
+ * for a file. It then ends at the latest hash for which neither is so. */
 static TickHash end_of_recording(const Lane *lane, bool abandoned, int64_t last) {
     const TickHash never = {INT64_MAX, 0};
     TickHash end = abandoned ? never : (TickHash){lane->state.tick, hash_after_tick(lane)};
@@ -71,7 +71,8 @@ static Pattern frames_up_to(Scene *recording, const Lane *lane, int64_t end) {
 }
 
 /* The recording borrows the lane's lists, up to `end`. The tape has the frames after the last tick
- * too, so that a replay ends as the run did. A saved moment goes on under a loop of its own. */
+ * too, so that a replay ends as the run did. A saved moment gets no recorded frames, since it goes
+ * on with its own loop and machine. */
 static void add_journal(Scene *recording, const Lane *lane, int64_t end, bool is_moment) {
     LaneDef *const def = &recording->lanes[lane->index];
     Journal *const journal = &def->recorded;
@@ -224,8 +225,8 @@ static void add_future(Scene *recording, const Lane *lane) {
     add_future_cues(recording, lane);
 }
 
-/* The peers of a match must end at the same tick, since each needs the others' input. After a
- * lack of memory, some of their ticks may still be predicted. */
+/* The peers of a match must end at the same tick, since each needs the input of the others. If
+ * memory has run out, the match has not been settled, and ticks that are not final are left out. */
 static TickHash common_end(const Sim *sim, const Lane *lane) {
     int64_t last = NEVER;
     for (const Lane *peer = sim->lanes; peer < sim->lanes + sim->lane_count; peer++) {

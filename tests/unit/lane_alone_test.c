@@ -1,4 +1,4 @@
-/* A lane can be made, run and copied by itself, and lets other code in at its three seams. */
+/* A lane can be made and run by itself, and lets other code in at its three seams. */
 #include "lane_fixture.h"
 
 #define MOVER "world gravity=0,0 walls=none\ncircle p pos=0,0 vel=6,0\n"
@@ -32,31 +32,6 @@ TEST(a_frame_that_is_ended_early_keeps_or_drops_what_it_owes) {
         assert_int_equal(lane.totals.dropped.ns, how == TICKS_STOP ? 0 : 300 * MILLISECOND);
         lane_free(&lane);
     }
-}
-
-TEST(a_copy_made_within_a_frame_goes_on_alike_and_owes_its_original_nothing) {
-    Lane lane;
-    Lane copy;
-    const Cue *cue = NULL;
-    start_lane(&lane,
-               "loop frames=15 jitter=5ms\ncircle b pos=2,3 grid=4x2 spacing=2.3 vel-spread=6\n"
-               "at 20t select b_2\nat 100t up\nat real:2s left\n",
-               (LaneOptions){.recordable = true});
-    run_to(&lane, 10);
-    const uint64_t early = hash_of(&lane);
-    run_to(&lane, 70);
-    lane_begin_frame(&lane, lane.machine.next_end);
-    assert_int_equal(lane_advance(&lane, &cue), LANE_TICKED);
-    lane_copy(&copy, &lane);
-    run_to(&lane, 200);
-    const uint64_t late = hash_of(&lane);
-    lane_free(&lane);
-    run_to(&copy, 200);
-    assert_int_equal(hash_of(&copy), late);
-    assert_int_equal(copy.state.pushes, 2);
-    assert_true(lane_seek_tick(&copy, 10));
-    assert_int_equal(hash_of(&copy), early);
-    lane_free(&copy);
 }
 
 /* Another engine's way: it halves each frame, and draws a quarter of the way on. */
@@ -147,7 +122,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(advancing_returns_after_every_tick_and_then_for_the_picture),
         cmocka_unit_test(a_frame_that_is_ended_early_keeps_or_drops_what_it_owes),
-        cmocka_unit_test(a_copy_made_within_a_frame_goes_on_alike_and_owes_its_original_nothing),
         cmocka_unit_test(a_guest_decides_the_steps_and_they_can_be_rewound),
         cmocka_unit_test(logic_runs_once_a_tick_or_once_a_frame_and_again_in_a_replay),
         cmocka_unit_test(a_picture_says_when_it_is_shown_and_where_things_are_drawn),

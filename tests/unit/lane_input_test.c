@@ -33,10 +33,25 @@ TEST(a_recording_fills_the_journal_that_a_rewind_reads) {
     lane_free(&lane);
 }
 
+TEST(gravity_keys_that_wait_for_one_tick_act_on_each_others_results) {
+    Lane lane;
+    start_lane(&lane, "world gravity=0,-10\n", (LaneOptions){0});
+    press(&lane, ACTION_GRAVITY_TURN);
+    press(&lane, ACTION_GRAVITY);
+    assert_vector(lane_settings(&lane).world.gravity, 0, 0);
+    press(&lane, ACTION_GRAVITY_TURN);
+    press(&lane, ACTION_FASTER);
+    press(&lane, ACTION_GRAVITY);
+    run_to(&lane, 1);
+    assert_vector(world_def(lane.state.world)->gravity, 10, 0);
+    lane_free(&lane);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_player_has_buttons_of_their_own),
         cmocka_unit_test(a_recording_fills_the_journal_that_a_rewind_reads),
+        cmocka_unit_test(gravity_keys_that_wait_for_one_tick_act_on_each_others_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

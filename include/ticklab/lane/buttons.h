@@ -29,12 +29,15 @@ typedef struct {
     Holds by_user, by_scene;
     ButtonSet recorded; /* held by the scene's `button` lines */
     ButtonSet remote;   /* those of other lanes' players, which are ignored here */
-    /* The edges that wait for a tick. The first are from cues with a tick or a game time, and act
-     * once. The other two were sampled by a frame, so a loop that polls can lose or repeat them. */
-    ButtonEdges timed, from_scene, from_user;
-    ButtonEdges for_frame;
-    ButtonSet for_guest; /* pressed since the last frame, so that a guest sees a tap too */
-    bool owes_releases;  /* a rewind since the last new tick may have discarded some */
+    /* These edges wait for a tick. They come from cues with a tick or a game time, and act once. */
+    ButtonEdges timed;
+    /* These wait for a tick too, but a frame has sampled them: they come from cues with a real time
+     * and from the user's keys. A loop that polls its input can lose or repeat them. */
+    ButtonEdges from_scene, from_user;
+    ButtonEdges for_frame; /* these wait for the next frame's rules */
+    ButtonSet for_guest;   /* pressed since the last frame, so that a guest sees a tap too */
+    /* The lane has been rewound since its last new tick, which may have discarded a release. */
+    bool owes_releases;
 } ButtonBoard;
 
 static inline bool has_button(ButtonSet set, int32_t bit) {

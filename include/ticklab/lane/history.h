@@ -14,7 +14,7 @@ typedef struct {
     FaultSet faults;
     Ratio timescale;  /* it rewinds only in a scene whose rules set it */
     BodyRef selected; /* no name: the first dynamic body */
-} Controls;
+} RewoundSettings;
 
 /* The next tick's result depends only on this and on the journal. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     World *world;
     GameTime time;
     Span last_step; /* the length of the last tick */
-    Controls controls;
+    RewoundSettings settings;
     ButtonSet buttons_held;    /* in the last tick */
     ButtonSet buttons_sampled; /* held as it sampled them, which differs under an input delay */
     Vec2 last_gravity;         /* the last that was not zero: the `gravity` key goes back to it */
@@ -45,6 +45,5 @@ void history_keep(History *history, const LaneState *state);
 void history_forget_after(History *history, int64_t tick);
 /* Releases all of its memory. It can still be used afterwards. */
 void history_clear(History *history);
-History history_copy(const History *history);
 
 #endif

@@ -137,17 +137,17 @@ struct Lane {
     double energy_start;
 };
 
-/* lane.c. The scene must outlive the lane. */
+/* start.c. The scene must outlive the lane. */
 
 void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *options);
-/* The copy includes the history, and behaves exactly as the original would. */
-void lane_copy(Lane *copy, const Lane *lane);
 void lane_free(Lane *lane);
 /* Call it between frames, with the sim's time. It keeps the settings that the user chose. */
 void lane_restart(Lane *lane, RealTime now);
 
 /* Starts its machine anew, with the chosen settings. A restart does that only on a terminal. */
 void lane_start_machine(Lane *lane, RealTime now);
+
+/* lane.c */
 
 typedef enum {
     LANE_WAITS,   /* for its next frame */
@@ -264,6 +264,14 @@ const ReportedValue *lane_reported_value(const Lane *lane, const char *name);
 /* Returns NaN if something that it reads has no value, and infinity if its own arithmetic fails. */
 double lane_evaluate(const Lane *lane, const Code *formula);
 
+/* The gravity after the key `gravity` or `gravity-turn`. `last` is the last gravity that was not
+ * zero. */
+static inline Vec2 gravity_after_key(Action key, Vec2 gravity, Vec2 last) {
+    return key == ACTION_GRAVITY_TURN ? vec_perp(gravity)
+           : vec_is_zero(gravity)     ? last
+                                      : (Vec2){0, 0};
+}
+
 /* Whether it is on a terminal, and still running the ticks that lead up to a saved moment. */
 static inline bool lane_is_resuming(const Lane *lane) {
     return lane->resume_tick != NO_RESUME && lane->options.has_real_clock &&
@@ -311,7 +319,7 @@ static inline const LaneDef *lane_def(const Lane *lane) {
 
 /* No name stands for the first dynamic body. */
 static inline BodyRef lane_selection(const Lane *lane) {
-    return lane->has_new_selection ? lane->new_selection : lane->state.controls.selected;
+    return lane->has_new_selection ? lane->new_selection : lane->state.settings.selected;
 }
 
 /* Whether it is selected by name, and not for being the first dynamic one. */

@@ -40,7 +40,6 @@ typedef struct {
 void schedule_add(Schedule *schedule, const When *when, size_t index);
 /* Call it once, after the last schedule_add. */
 void schedule_sort(Schedule *schedule);
-Schedule schedule_copy(const Schedule *schedule);
 void schedule_free(Schedule *schedule);
 
 /* These set `*index` to the next thing that is due, or return false. Ticks and game times fall due

@@ -27,19 +27,19 @@ typedef struct {
     size_t item; /* the current one in `frames` */
     int64_t repeats_done;
     Random random;
-    Span nominal_end;    /* the exact sum of the frames so far, without jitter */
-    Span next_length;    /* of the next frame, from the pattern and without any wait */
-    Span next_wait;      /* the step cost of the last frame's ticks */
-    Span next_sleep;     /* the least length of the next frame, under `waits_for_tick` */
-    RealTime next_noise; /* the jitter on the next frame's end */
-    Span next_nominal_end;
+    Span nominal_end;             /* the exact sum of the frames so far, without jitter */
+    Span next_length;             /* of the next frame, from the pattern and without any wait */
+    Span next_wait;               /* the step cost of the last frame's ticks */
+    Span next_sleep;              /* the least length of the next frame, under `waits_for_tick` */
+    RealTime next_noise;          /* the jitter on the next frame's end */
+    Span next_nominal_end;        /* `nominal_end`, once the next frame has ended */
     Span deadline, next_deadline; /* of the frame limiter */
-    Span last_work;
-    Timing timing; /* of the next frame once that is planned, and of the last one until then */
+    Span last_work; /* the last frame's length, without any wait for the limiter or the display */
+    Timing timing;  /* of the next frame once that is planned, and of the last one until then */
     RealTime last_end, last_length;
-    RealTime next_end; /* when the next frame ends; on the real clock, it may end later */
-    RealTime wall_offset;
-    RealTime second_began;
+    RealTime next_end;     /* when the next frame ends; on the real clock, it may end later */
+    RealTime wall_offset;  /* how far keys have set the wall clock forward */
+    RealTime second_began; /* of the second in which frames are being counted */
     int64_t frames_this_second;
     bool hitch_asked;
     bool hitching; /* the next frame is a hitch */

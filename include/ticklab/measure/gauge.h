@@ -23,7 +23,8 @@ typedef struct {
      * it. */
     bool is_undefined;
     int64_t undefined_at; /* the tick of that sample, or of the first such */
-                          /* For a drawn speed or spin, which compares two frames. */
+
+    /* For a drawn speed or spin, which compares two frames. */
     bool has_pose;
     Pose pose;     /* where the previous frame drew the body */
     int64_t jumps; /* that frame's Picture.jumps, so that a rewind does not count as motion */

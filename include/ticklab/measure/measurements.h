@@ -29,7 +29,7 @@ typedef struct {
     Verdict verdict;
     const char *excuse; /* the option that asked to skip it, or NULL */
     int64_t tick;       /* at which the value was taken */
-    int64_t held_since; /* the tick at which an `always` check first held; else INT64_MAX */
+    int64_t held_since; /* the tick at which an `always` check first held; else NEVER */
     bool is_stale;      /* the user has changed something since the value became final */
     bool has_value;     /* false: its body was not there, or it is undefined */
     bool is_undefined;  /* its expression was not finite, at the tick `undefined_at` */

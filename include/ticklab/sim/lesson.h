@@ -24,8 +24,6 @@ typedef enum {
     JUDGED_ANSWER, /* it is the answer to a question that is not about right and wrong */
 } LaneJudgement;
 
-/* lesson.c */
-
 LessonStage lesson_stage(const Sim *sim);
 bool lesson_has_evidence(const Sim *sim);
 /* The index among the scene's notes of the `reveal` that is shown, or with `ahead` 1 of the next.
@@ -69,8 +67,6 @@ static inline bool lesson_offers_try(const Sim *sim) {
 static inline bool lesson_has_changed_settings(const Sim *sim) {
     return scene_is_lesson(sim->scene) && !sim->lesson.is_trying && sim_has_changed_settings(sim);
 }
-
-/* judgement.c */
 
 LaneJudgement lesson_judgement(const Scene *scene, int lane);
 /* The lanes that are judged so: bit n stands for lane n. */

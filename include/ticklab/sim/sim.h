@@ -9,6 +9,7 @@
 #include "ticklab/measure/measurements.h"
 #include "ticklab/scene/edit.h"
 #include "ticklab/sim/debugger.h"
+#include "ticklab/sim/divergence.h"
 #include "ticklab/sim/ending.h"
 #include "ticklab/sim/match.h"
 #include "ticklab/sim/telemetry.h"

@@ -1,4 +1,5 @@
-/* What a lane's display shows, and its recent frames. They are kept once, for all viewers. */
+/* What a lane's display shows, and its recent frames and rollbacks. They are kept once, for all
+ * viewers. */
 #ifndef TICKLAB_SIM_TELEMETRY_H
 #define TICKLAB_SIM_TELEMETRY_H
 
@@ -18,7 +19,8 @@ typedef struct {
     double ticks_fed, game_fed; /* its ticks and game time, plus the accumulator's change */
     double alpha;
     int64_t tick, repeated_steps; /* the tick at its end, and how far it rolled back */
-    bool dropped, races, hitch, is_stalled;
+    bool dropped, hitch, is_stalled;
+    bool races; /* it ran more ticks than the default cap allows, or still owes some */
 } FrameSample;
 
 /* Where a body had been drawn before a rollback moved it. */
