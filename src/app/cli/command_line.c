@@ -337,7 +337,7 @@ static void choose_clip_format(Options *options, Diagnostics *diagnostics) {
         !file_is_dash(path)) {
         diagnostics_error(
             diagnostics, (Place){.file = path},
-            "--clip needs a name that ends in .cast for asciinema, or .svg for a browser");
+            "--clip goes by the name's ending: use .cast for asciinema, or .svg for a browser");
     }
 }
 

@@ -23,7 +23,7 @@ static bool print_loop_of(App *app, const Scene *scene) {
     if (number == 0 && !has_one_loop(&listings, count)) {
         return diagnostics_error(messages, NO_PLACE,
                                  "--print-loop prints one loop, and the %d lanes do not all have "
-                                 "the same one; choose a lane by its number, as in --of-lane %d",
+                                 "the same; choose a lane by its number, as in --of-lane %d",
                                  count, count);
     }
     Source parts;
