@@ -10,7 +10,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 CURSES = re.compile(r"(ncursesw?/.*|n?curses\.h|term\.h|termcap\.h)")
 
 # What each folder may include besides itself: whole folders, or single headers.
-MAY_USE = {
+MAY_USE: dict[str, list[str]] = {
     "base": [],
     "loop": ["base"],
     "physics": ["base"],
@@ -30,8 +30,8 @@ MAY_USE = {
     "export": ["base", "text", "view"],
     "sweep": ["base", "text", "scene", "sim", "view"],
     "term": ["base"],
-    "app": ["base", "listing", "text", "loop", "physics", "scene", "capture", "grade", "lane", "measure", "sim", "view",
-            "ui", "export", "sweep", "term", "game"],
+    "app": ["base", "listing", "text", "loop", "physics", "scene", "capture", "grade", "lane",
+            "measure", "sim", "view", "ui", "export", "sweep", "term", "game"],
 }
 
 
@@ -44,11 +44,12 @@ def objection(path: Path, header: str, quoted: bool) -> Optional[str]:
     folder = folder_of(path)
     private = path.is_relative_to(ROOT / "src")
     if header.startswith("ticklab/") and ".." not in header:
-        name = header[len("ticklab/") :]
+        name = header.removeprefix("ticklab/")
         allowed = {folder, *MAY_USE[folder]} & {name, name.split("/")[0]}
         return None if allowed else f"{folder} may not use {name}"
     if quoted:
-        own = private and ".." not in header and header.rpartition("/")[0].split("/")[0] in ("", folder)
+        top = header.rpartition("/")[0].split("/")[0]
+        own = private and ".." not in header and top in ("", folder)
         return None if own else f"{header} is neither public nor this source folder's own"
     if CURSES.fullmatch(header) and not (private and folder == "term"):
         return "only src/term may see curses"

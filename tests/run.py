@@ -45,7 +45,8 @@ def run(test: str) -> Outcome:
     command, count = [os.path.abspath(test)], count_cmocka
     if test.endswith(".py"):
         folder, name = os.path.split(test)
-        command = [sys.executable, "-B", "-m", "unittest", "discover", "-v", "-s", folder, "-p", name]
+        command = [sys.executable, "-B", "-m", "unittest", "discover", "-v",
+                   "-s", folder, "-p", name]
         count = count_unittest
     environment = {**os.environ, "PYTHONPATH": str(TESTS), "CMOCKA_MESSAGE_OUTPUT": "STDOUT"}
     # A developer's own look would change the screens that the tests read.
@@ -53,7 +54,8 @@ def run(test: str) -> Outcome:
     started = time.monotonic()
     try:
         done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, check=False,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=HANG_SECONDS)
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              timeout=HANG_SECONDS)
         output, clean = done.stdout, done.returncode == 0
     except subprocess.TimeoutExpired as hang:
         output, clean = (hang.stdout or b"") + b"\ntimed out", False

@@ -17,12 +17,14 @@ SANITIZED = "sanitize" in PROGRAM
 class Usage(CliTest):
     def test_mistakes_name_their_cause(self):
         cases = {
-            "--tick 5": "did you mean --ticks", "--ticks": "needs a value", "--ticks -1": "--ticks", "--json=1": "no value",
-            "--trace --json": "--trace needs", "--hz 0": "hz", "--screen 80": "80x24", "--glyphs dots": "braille",
-            "--keys 1s=paws": "paws", "--keys 1s=save": "file", "--within 1": "--compare", "--max-fps 0": "off",
-            "--trace - --frame-log -": "only one", "--trace t.csv jump speed": "one scene", "bonce": "'bounce'",
-            "--compare a --compare b": "twice", "--keys 1s=space": "'pause'",
-            "--frames @nowhere": "nowhere", "--print nothing": "--list", "--lane hz=1 " * 5: "4 lanes",
+            "--tick 5": "did you mean --ticks", "--ticks": "needs a value", "--ticks -1": "--ticks",
+            "--json=1": "no value", "--trace --json": "--trace needs", "--hz 0": "hz",
+            "--screen 80": "80x24", "--glyphs dots": "braille", "--keys 1s=paws": "paws",
+            "--keys 1s=save": "file", "--within 1": "--compare", "--max-fps 0": "off",
+            "--trace - --frame-log -": "only one", "--trace t.csv jump speed": "one scene",
+            "bonce": "'bounce'", "--compare a --compare b": "twice", "--keys 1s=space": "'pause'",
+            "--frames @nowhere": "nowhere", "--print nothing": "--list",
+            "--lane hz=1 " * 5: "4 lanes", "--completion powershell": "fish",
         }
         for words, cause in cases.items():
             with self.subTest(words):
@@ -61,7 +63,8 @@ class Usage(CliTest):
 
     def test_where_a_scene_comes_from(self):
         def bodies(*words, **more):
-            return json.loads(self.ticklab("--headless", "--json", "--ticks=0", *words, **more).stdout)["bodies"]
+            done = self.ticklab("--headless", "--json", "--ticks=0", *words, **more)
+            return json.loads(done.stdout)["bodies"]
 
         self.assertEqual(bodies("bounce"), 5)
         self.assertEqual(bodies(self.write("bounce", DRIFTER)), 1)
@@ -129,11 +132,13 @@ class Outputs(CliTest):
         os.symlink("test.scene", self.folder / "alias")
         before = {path.name: path.read_bytes() for path in self.folder.iterdir()}
         for words in ("--trace test.scene", "--record ./alias", "--expect checks --draw-log checks",
-                      "--frames @times --frame-log times", "--compare golden --trace golden", "--trace new --record ./new",
+                      "--frames @times --frame-log times", "--compare golden --trace golden",
+                      "--trace new --record ./new",
                       "--trace golden --frame-log new --draw-log nowhere/log"):
             with self.subTest(words):
                 self.headless(DRIFTER, *words.split(), status=2)
-                self.assertEqual({path.name: path.read_bytes() for path in self.folder.iterdir()}, before)
+                after = {path.name: path.read_bytes() for path in self.folder.iterdir()}
+                self.assertEqual(after, before)
 
     def test_an_output_whose_name_is_left_out_spares_the_scene(self):
         scene = self.write("my.scene", DRIFTER)
@@ -159,25 +164,31 @@ class Outputs(CliTest):
             self.assertNotEqual(self.read(name), "")
 
     def test_an_unwritable_recording_is_found_before_the_run(self):
-        self.assertIn("nowhere/run", self.headless(DRIFTER, "--ticks", 10**12, "--record", "nowhere/run", status=2).stderr)
+        done = self.headless(DRIFTER, "--ticks", 10**12, "--record", "nowhere/run", status=2)
+        self.assertIn("nowhere/run", done.stderr)
 
     @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
     def test_a_full_disk_ends_the_run(self):
-        self.assertIn("/dev/full", self.headless(DRIFTER, "--ticks", 10**12, "--trace", "/dev/full", status=2).stderr)
+        done = self.headless(DRIFTER, "--ticks", 10**12, "--trace", "/dev/full", status=2)
+        self.assertIn("/dev/full", done.stderr)
         self.assertIn("/dev/full", self.headless(DRIFTER, "--record", "/dev/full", status=2).stderr)
         with open("/dev/full", "w", encoding="utf-8") as full:
-            self.assertIn("standard output", self.ticklab("--headless", stdout=full, status=2).stderr)
+            self.assertIn("standard output",
+                          self.ticklab("--headless", stdout=full, status=2).stderr)
 
     def test_a_failed_recording_leaves_the_old_one(self):
         def small_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
 
-        self.ticklab("--headless", "--record", self.write("run.scene", "old"), preexec_fn=small_files, status=2)
+        self.ticklab("--headless", "--record", self.write("run.scene", "old"),
+                     preexec_fn=small_files, status=2)
         self.assertEqual((self.read("run.scene"), os.listdir(self.folder)), ("old", ["run.scene"]))
 
     def endless(self, *more):
-        words = ["--headless", *more, "--ticks", str(10**12), "--trace", "-", "--record", "run.scene", self.write("d.scene", DRIFTER)]
-        process = subprocess.Popen([PROGRAM, *words], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        words = ["--headless", *more, "--ticks", str(10**12), "--trace", "-",
+                 "--record", "run.scene", self.write("d.scene", DRIFTER)]
+        process = subprocess.Popen([PROGRAM, *words], cwd=self.folder, stdout=subprocess.PIPE,
+                                   stderr=subprocess.PIPE, text=True)
         self.addCleanup(process.kill)
         return process
 
@@ -196,15 +207,18 @@ class Outputs(CliTest):
             last = rows_of(header + process.stdout.read())[-1]
             self.assertEqual(process.wait(), -signal.SIGTERM)
             self.assertRegex(process.stderr.read(), "(?s)interrupted at tick.*not ok.*Bail out!")
-        self.assertEqual(json.loads(self.ticklab("--headless", "--json", "run.scene").stdout)["ticks"], last["tick"])
+        replayed = json.loads(self.ticklab("--headless", "--json", "run.scene").stdout)
+        self.assertEqual(replayed["ticks"], last["tick"])
 
     @unittest.skipIf(SANITIZED, "the sanitizers need more address space than this allows")
     def test_failed_allocation_is_a_message_and_the_recording_is_kept(self):
         def little_memory():
             resource.setrlimit(resource.RLIMIT_AS, (40 << 20, 40 << 20))
 
-        self.write("flood.scene", "world walls=none\nemitter e shape=particle rate=60000 count=199000")
-        done = self.ticklab("--headless", "--record", "run.scene", "flood.scene", preexec_fn=little_memory, status=2)
+        self.write("flood.scene",
+                   "world walls=none\nemitter e shape=particle rate=60000 count=199000")
+        done = self.ticklab("--headless", "--record", "run.scene", "flood.scene",
+                            preexec_fn=little_memory, status=2)
         self.assertIn("out of memory", done.stderr)
         self.ticklab("--headless", "run.scene")
         self.ticklab("--headless", "--clip", self.write("old.cast", "old"), "flood.scene",
@@ -219,7 +233,8 @@ class TextStaysText(CliTest):
         for option in ("--json", "--tap", "--screen=80x24", "--ticks=70"):
             done = self.ticklab("--headless", option, name, status=1)
             self.assertNotRegex(done.stdout + done.stderr, "[\x1b\x07]")
-        self.assertEqual(json.loads(self.ticklab("--headless", "--json", name, status=1).stdout)["scene"], name)
+        summary = json.loads(self.ticklab("--headless", "--json", name, status=1).stdout)
+        self.assertEqual(summary["scene"], name)
 
     def test_no_cell_starts_a_formula(self):
         rows = self.trace(DRIFTER + 'lane "=1+1"\nlane "@a, ""b"""', "--ticks", 0)
