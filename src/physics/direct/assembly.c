@@ -201,9 +201,16 @@ void assembly_measure(Assembly *assembly) {
     const Equation *equation = assembly->system.equations.items;
     AssemblyRow *const end = assembly->rows.items + assembly->rows.count;
     for (AssemblyRow *row = assembly->rows.items; row < end; row++, equation++) {
+        const Placement *const a = &bodies[equation->a].now;
+        const Placement *const b = &bodies[equation->b].now;
+        if (row->row.centred) {
+            const Vec2 span = vec_sub(spatial_linear(b->place), spatial_linear(a->place));
+            row->measure = vec_length(span);
+            row->jacobian = (Jacobian){distance_axis(span, row->measure), 0, 0};
+            continue;
+        }
         const LinkState *const link = row->link;
-        const LinkGeometry geometry =
-            link_geometry(link, &bodies[equation->a].now, &bodies[equation->b].now);
+        const LinkGeometry geometry = link_geometry(link, a, b);
         for (;; row++, equation++) {
             row->measure = row->turn + row_measure(&row->row, link, &geometry, &row->jacobian);
             if (row->row.is_last) {

@@ -92,8 +92,10 @@ static inline void assembly_add_linkage(Assembly *assembly, World *world, const 
 }
 
 static inline void assembly_note_load(Assembly *assembly, const Equation *equation) {
-    assembly->bodies.items[equation->a].loaded |= equation->impulse != 0;
-    assembly->bodies.items[equation->b].loaded |= equation->impulse != 0;
+    if (equation->impulse != 0) {
+        AssemblyBody *const bodies = assembly->bodies.items;
+        bodies[equation->a].loaded = bodies[equation->b].loaded = true;
+    }
 }
 
 #endif

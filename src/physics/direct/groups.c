@@ -40,7 +40,10 @@ static void load_bodies(World *world, Assembly *assembly) {
     for (size_t i = 0; i < assembly->system.nodes.count; i++) {
         AssemblyBody *const body = &assembly->bodies.items[i];
         const BodyStep *const body_step = &scratch->body_steps[body->slot];
-        body->start = body->now = placement_at(world, body->slot, scratch->place[body->slot]);
+        /* With placement_at, gcc builds the copy on the stack, and stalls on reading it back. */
+        body->start.place = body->now.place = scratch->place[body->slot];
+        body->start.rotation = body->now.rotation =
+            placement_rotation(world, body->slot, scratch->place[body->slot].angle);
         body->accel = body_step->accel;
         body->mean_accel = (Spatial){0};
         body->start_vel = assembly->system.nodes.items[i].vel =

@@ -75,6 +75,7 @@ int rows_of_link(const World *world, int32_t link, Row rows[MOST_LINK_ROWS]) {
                         softness * (a->inv_inertia + b->inv_inertia) / PI,
                         0};
     if (state->length > 0) {
+        writer.pattern.centred = vec_is_zero(state->point_a) && vec_is_zero(state->point_b);
         add_row(&writer, MEASURE_DISTANCE,
                 (Range){state->kind == LINK_ROPE ? -HUGE_VAL : state->length, state->length});
     } else {

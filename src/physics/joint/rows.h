@@ -25,6 +25,7 @@ typedef struct {
     int32_t link;
     uint8_t measure;
     uint8_t index; /* such as ROW_ALONG. A motor's row sets the speed of its measure */
+    bool centred;  /* its link is a rod or a rope between centres, which needs less work */
     bool is_last;  /* of its link's rows */
 } Row;
 
@@ -50,10 +51,14 @@ typedef struct {
     Rotation rotation; /* kept up to date only for a body that link_turns_with */
 } Placement;
 
+/* The rotation of a Placement whose place has this angle. */
+HOT Rotation placement_rotation(const World *world, Slot slot, double angle) {
+    return world->colliders.items[slot].has_arms ? rotation_at(world->scratch, slot, angle)
+                                                 : (Rotation){1, 0};
+}
+
 HOT Placement placement_at(const World *world, Slot slot, Spatial place) {
-    const bool turns = world->colliders.items[slot].has_arms;
-    return (Placement){place,
-                       turns ? rotation_at(world->scratch, slot, place.angle) : (Rotation){1, 0}};
+    return (Placement){place, placement_rotation(world, slot, place.angle)};
 }
 
 /* The radians that b had turned against a as the tick started. */
@@ -84,6 +89,10 @@ HOT Jacobian jacobian_along(Vec2 axis, const LinkGeometry *geometry) {
                       vec_cross(geometry->offset_b, axis)};
 }
 
+HOT Vec2 distance_axis(Vec2 span, double length) {
+    return length > 0 ? vec_scale(span, 1 / length) : (Vec2){1, 0};
+}
+
 /* Returns the row's measure, and writes its Jacobian. To a turn, the caller adds link_turn. */
 HOT double row_measure(const Row *row, const LinkState *link, const LinkGeometry *geometry,
                        Jacobian *jacobian) {
@@ -102,8 +111,7 @@ HOT double row_measure(const Row *row, const LinkState *link, const LinkGeometry
     }
     if (row->measure == MEASURE_DISTANCE) {
         const double length = vec_length(span);
-        *jacobian =
-            jacobian_along(length > 0 ? vec_scale(span, 1 / length) : (Vec2){1, 0}, geometry);
+        *jacobian = jacobian_along(distance_axis(span, length), geometry);
         return length;
     }
     /* It is a that travels, and the span leads from it. The rail bears on b where a is. */

@@ -13,10 +13,6 @@ static const Row *row_next(const Row *row) {
     return row->is_last ? NULL : row + 1;
 }
 
-static bool is_centred(const LinkState *link) {
-    return link->length > 0 && vec_is_zero(link->point_a) && vec_is_zero(link->point_b);
-}
-
 /* Writes what stays the same from slice to slice. */
 static void fill_element(const World *world, const SoftJoint *joint) {
     const LinkState *const link = joint->link;
@@ -33,12 +29,12 @@ static void fill_element(const World *world, const SoftJoint *joint) {
         /* The kernels multiply these by 0. */
         ELEMENT(joint, rows[row->index].low) = max_of(row->range.low, -FARTHEST);
         ELEMENT(joint, rows[row->index].high) = min_of(row->range.high, FARTHEST);
-        if (!joint->centred) {
+        if (!joint->first_row->centred) {
             batch->has_motors |= row->index == ROW_MOTOR;
             batch->holds_turns |= row->index == ROW_TURN;
         }
     }
-    if (!joint->centred) {
+    if (!joint->first_row->centred) {
         ELEMENT(joint, rows[ROW_TURN].mass) = inverse_or_zero(a->inv_inertia + b->inv_inertia);
         ELEMENT(joint, slides) = link->kind == LINK_SLIDER;
         ELEMENT(joint, spans) = link->length > 0;
@@ -56,7 +52,7 @@ static void pack_batches(const World *world, SoftJoints *soft, bool centred) {
     colouring_reserve(colouring, soft->joints.count);
     for (size_t i = 0; i < soft->joints.count; i++) {
         const LinkState *const link = joints[i].link;
-        if (joints[i].centred == centred) {
+        if (joints[i].first_row->centred == centred) {
             joints[i].position =
                 colouring_add(colouring, link->a, link->b, collider_is_dynamic(&colliders[link->a]),
                               collider_is_dynamic(&colliders[link->b]));
@@ -74,7 +70,7 @@ static void pack_batches(const World *world, SoftJoints *soft, bool centred) {
     memset(first, 0, bytes);
     batches->run = (JointRun){first, count, centred};
     for (size_t i = 0; i < soft->joints.count; i++) {
-        if (joints[i].centred == centred) {
+        if (joints[i].first_row->centred == centred) {
             joints[i].batch =
                 joint_batch_at(first, (size_t)ranks[joints[i].position / BATCH_WIDTH], centred);
             joints[i].position %= BATCH_WIDTH;
@@ -87,10 +83,9 @@ static void list_joints(World *world, SoftJoints *soft, const Linkage *linkage, 
     const Row *const rows = linkage_rows(world, linkage);
     for (const Row *row = rows; row < rows + linkage->row_count; row++) {
         LinkState *const link = &world->links.items[row->link];
-        if ((row == rows || row[-1].is_last) && is_centred(link) == centred) {
+        if ((row == rows || row[-1].is_last) && row->centred == centred) {
             soft->has_names |= link->name != 0;
-            ARRAY_PUSH(soft->joints,
-                       (SoftJoint){.first_row = row, .link = link, .centred = centred});
+            ARRAY_PUSH(soft->joints, (SoftJoint){.first_row = row, .link = link});
         }
     }
 }
@@ -163,7 +158,7 @@ void soft_joints_start(World *world, SoftJoints *soft, const Slice *slice) {
     for (size_t i = 0; i < soft->joints.count; i++) {
         const SoftJoint *const joint = &soft->joints.items[i];
         load_impulses(joint, slice);
-        if (!joint->centred) {
+        if (!joint->first_row->centred) {
             load_geometry(world, joint);
         }
     }

@@ -10,10 +10,9 @@ typedef struct {
     LinkState *link;
     JointBatch *batch;
     BatchPosition position; /* within that batch */
-    bool centred;           /* it is a rod or a rope between centres, which needs less work */
 } SoftJoint;
 
-/* The batches of the centred joints, or of all others. */
+/* The batches of the centred joints (see Row), or of all others. */
 typedef struct {
     ARRAY_OF(char) block;
     IndexList order;
