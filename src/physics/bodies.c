@@ -24,7 +24,8 @@ const Body *world_bodies(const World *world) {
 
 /* The directory finds a body by its name. It is a hash table, chained through ColdData. */
 
-/* An emitter's bodies count up, as a crowd's stems do, so neither collide among themselves. */
+/* An emitter's bodies have consecutive numbers, and a formation's have consecutive stems. This hash
+ * puts either kind of run into different buckets. */
 static size_t bucket_of(const World *world, BodyName name) {
     return (name.stem * UINT32_C(0x9e3779b1) + name.number) & (world->directory.count - 1);
 }
@@ -47,7 +48,8 @@ static void directory_add(World *world, Slot first) {
     }
 }
 
-/* A chain starts with its highest slot. */
+/* Takes out the bodies from `first` on. Each chain starts with its highest slot, so they are at the
+ * heads. */
 static void directory_remove(World *world, Slot first) {
     for (Slot slot = slot_count(world) - 1; slot >= first; slot--) {
         *head_for(world, slot) = world->cold_data.items[slot].next_in_bucket;
@@ -112,7 +114,7 @@ void body_take_type(World *world, Slot slot, BodyType type) {
     collider->inv_mass = dynamic ? 1 / mass : 0;
     collider->inv_inertia =
         dynamic && measures.gyration > 0 ? 1 / max_of(mass * measures.gyration, LEAST_MASS) : 0;
-    collider->undecided = dynamic;
+    collider->may_be_direct = dynamic;
     collider->arm = measures.arm;
     collider->radius = dynamic && bare_line ? LINE_SKIN * 2 * measures.arm : measures.radius;
     collider->size = dynamic ? measures.size : HUGE_VAL;
@@ -131,7 +133,7 @@ static Collider collider_for(World *world, const BodyDef *def) {
                                .first_corner = (int32_t)world->corners.count,
                                .corner_count = (uint8_t)count,
                                .is_box = def->shape.kind == SHAPE_BOX && count == 4,
-                               .held = true};
+                               .was_pressed = true};
     for (int32_t i = 0; i < count; i++) {
         ARRAY_PUSH(world->corners, outline[i]);
     }

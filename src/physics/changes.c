@@ -3,7 +3,7 @@
 
 #include "physics/query/cache.h"
 
-/* Call it before the move. */
+/* Call this before moving a body between steps. Returns the body. */
 static Body *displace(World *world, Slot slot) {
     sleep_wake_around(world, slot);
     world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;

@@ -15,16 +15,16 @@ Group *choice_group_of(const Choice *choice, const World *world, Slot slot) {
     const Linkage *const linkage = linkage_of(world, slot);
     slot = linkage ? linkage_members(world, linkage)[0] : slot;
     if (groups[slot].slice != choice->slice) {
-        groups[slot] =
-            (Group){.slice = choice->slice,
-                    .parent = slot,
-                    .bodies = linkage ? linkage->member_count : 1,
-                    .jointed = linkage ? linkage->member_count : 0,
-                    .firm = linkage && is_firm(linkage) ? linkage->member_count : 0,
-                    .direct = END_OF_LIST,
-                    .signs = !world->colliders.items[slot].undecided || (linkage && linkage->is_net)
-                                 ? SIGN_CROWD
-                                 : 0};
+        groups[slot] = (Group){.slice = choice->slice,
+                               .parent = slot,
+                               .bodies = linkage ? linkage->member_count : 1,
+                               .jointed = linkage ? linkage->member_count : 0,
+                               .firm = linkage && is_firm(linkage) ? linkage->member_count : 0,
+                               .direct = END_OF_LIST,
+                               .signs = !world->colliders.items[slot].may_be_direct ||
+                                                (linkage && linkage->is_net)
+                                            ? SIGN_CROWD
+                                            : 0};
     }
     while (groups[slot].parent != slot) {
         slot = groups[slot].parent = groups[groups[slot].parent].parent;
@@ -45,7 +45,8 @@ static bool strikes(const World *world, const Pair *pair, const Manifold *manifo
     return false;
 }
 
-/* Whether it bears a load from outside a linkage, and so takes energy from it anyway. */
+/* Whether the pair bears a load from outside its linkage. Such a contact takes energy anyway, so
+ * the solver need not keep the energy exactly. */
 static bool pair_is_pressed(const World *world, const Pair *pair) {
     const Collider *const colliders = world->colliders.items;
     const Linkage *const linkage = linkage_of(world, pair->a);
@@ -92,7 +93,7 @@ static void join_by_contact(const Choice *choice, const World *world, const Cont
     }
 }
 
-static void note_demands(const Choice *choice, const World *world, const Linkage *linkage) {
+static void note_linkage_needs(const Choice *choice, const World *world, const Linkage *linkage) {
     Group *const group = choice_group_of(choice, world, linkage_members(world, linkage)[0]);
     if (!(group->signs & (SIGN_CROWD | SIGN_DEMANDING)) &&
         (is_firm(linkage) || linkage->unevenness > EVEN_LINKAGE || linkage->breakable ||
@@ -132,6 +133,6 @@ void choice_find_groups(Choice *choice, const World *world) {
         join_by_contact(choice, world, &choice->contacts.items[i]);
     }
     for (size_t i = 0; i < choice->linkages.count; i++) {
-        note_demands(choice, world, linkage_at(world, choice->linkages.items[i]));
+        note_linkage_needs(choice, world, linkage_at(world, choice->linkages.items[i]));
     }
 }

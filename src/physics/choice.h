@@ -3,11 +3,11 @@
  * Bodies that joints and contacts connect form a group. A loop is a closed path in it.
  *
  * A crowd is a large group with many loops, such as a pile. It goes to the soft solver, and so does
- * a net. Only its firm linkages stay with the direct solver: those that are long, anchored, or of
- * very uneven masses.
+ * a net, which is a linkage with too many loops for the direct solver. Only a crowd's firm linkages
+ * stay with the direct solver: those that are long, anchored, or of very uneven masses.
  *
- * Any other group with joints goes to the direct solver, unless soft joints would give no more than
- * soft contacts do, as in a rolling cart whose parts weigh about the same.
+ * Any other group with joints goes to the direct solver, unless soft joints would open no more than
+ * soft contacts sink, as in a rolling cart whose parts weigh about the same.
  *
  * A group without joints goes to the direct solver if it is a stack under a heavy load, or if a
  * heavy body is about to squeeze a light one against something else (a pinch). */
@@ -35,9 +35,9 @@ enum {
     SIGN_DEMANDING = 32 /* soft joints would visibly give */
 };
 
-/* By slot: a set of bodies, as in base/sets.h. Only its root has the counts. */
+/* A node of a union-find structure, as in base/sets.h. Only a group's root has its counts. */
 typedef struct {
-    uint64_t slice; /* the one that this is of */
+    uint64_t slice; /* the slice for which it is valid */
     Slot parent;
     int32_t bodies, loops;
     int32_t jointed, firm; /* bodies in linkages, and in those that need the direct solver */
@@ -45,22 +45,22 @@ typedef struct {
     uint8_t signs;
 } Group;
 
-/* All zeros is a start. */
+/* All zeros is ready for use. */
 typedef struct {
-    IndexList linkages; /* of the region's movers. The caller fills these two */
+    IndexList linkages; /* those of the region's movers. The caller fills these two lists */
     ARRAY_OF(Contact) contacts;
     ARRAY_OF(Group) groups;
     uint64_t slice;
 } Choice;
 
 void choice_find_groups(Choice *choice, const World *world);
-/* After that, the root of a dynamic body's group. */
+/* After choice_find_groups, returns the root of a dynamic body's group. */
 Group *choice_group_of(const Choice *choice, const World *world, Slot slot);
 
 bool group_is_crowd(const Group *group);
 /* Whether the direct solver takes all of its contacts. */
 bool group_is_direct(const Group *group);
-/* Whether it takes this linkage of the group, if not the whole. */
+/* Whether the direct solver takes this linkage, even if it does not take the whole group. */
 bool linkage_is_direct(const Group *group, const Linkage *linkage);
 
 #endif

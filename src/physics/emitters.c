@@ -53,8 +53,8 @@ void world_aim(World *world, int32_t emitter, Pose pose, Vec2 vel, double spin) 
     body->spin = spin;
 }
 
-/* After a very long tick, those that would have come and gone within it are never made. */
-static void skip_the_dead(EmitterDef *emitter) {
+/* After a very long tick, this skips the bodies whose whole life would have passed within it. */
+static void skip_expired_bodies(EmitterDef *emitter) {
     const double dead = (-emitter->delay - emitter->body.life) * emitter->rate;
     if (emitter->body.life > 0 && dead >= 1) {
         advance(emitter, (int64_t)min_of(dead, 0x1p62));
@@ -67,7 +67,7 @@ void emitters_run(World *world, double dt) {
         if (emitter->rate == 0) {
             continue;
         }
-        skip_the_dead(emitter);
+        skip_expired_bodies(emitter);
         while (emitter->count != 0 && emitter->delay <= TIME_ROUNDING &&
                world->status.condition == WORLD_SOUND) {
             emit(world, i);

@@ -15,14 +15,16 @@ typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
 #define TWO(first) (*(Two *)&(first))
 #define READ_TWO(first) (*(const Two *)&(first))
 
-/* A body's place, velocity or acceleration, in metres and radians. It fills one vector register. */
+/* A body's place, velocity or acceleration, in metres and radians. It fills one vector register.
+ * The fourth member is spare room, whose meaning depends on where the value is kept. */
 typedef struct {
     double x, y, angle;
     union {
-        double load;   /* of a velocity: above 0 once a contact has pressed it in this tick */
-        double margin; /* of an origin: the body's motion margin */
-        double arm;    /* of a course: the body's own */
-        double range;  /* of a place, as a slice starts: the body's reach and its motion margin */
+        /* in Scratch.vel: above 0 once a soft contact or joint has acted in this tick */
+        double load;
+        double margin; /* in BodyStep.origin: the body's motion margin */
+        double arm;    /* in BodyStep.course: a copy of Collider.arm */
+        double range;  /* in Scratch.place, as a slice starts: the body's reach plus its margin */
     };
 } Spatial;
 
@@ -39,7 +41,7 @@ static inline Spatial spatial_of(Vec2 linear, double angle) {
     return (Spatial){linear.x, linear.y, angle, {0}};
 }
 
-/* Without its fourth member. */
+/* The same with 0 as its fourth member. */
 static inline Spatial spatial_motion(Spatial s) {
     return (Spatial){s.x, s.y, s.angle, {0}};
 }
@@ -68,18 +70,21 @@ static inline Vec2 velocity_at(Spatial vel, Vec2 offset) {
     return (Vec2){vel.x - vel.angle * offset.y, vel.y + vel.angle * offset.x};
 }
 
-/* A unit impulse pushes b along the axis and a against it; the levers are its torques. */
+/* The direction in which a constraint acts on two bodies. A unit impulse pushes b along the axis
+ * and a against it, and the levers are its torques. */
 typedef struct {
     Vec2 axis;
     double lever_a, lever_b;
 } Jacobian;
 
+/* How fast b moves against a in the constraint's direction, given their velocities. */
 static inline double jacobian_speed(const Jacobian *jacobian, const Spatial *a, const Spatial *b) {
     const Two linear = (READ_TWO(b->x) - READ_TWO(a->x)) * READ_TWO(jacobian->axis);
     return (linear[0] + linear[1]) + (b->angle * jacobian->lever_b - a->angle * jacobian->lever_a);
 }
 
-/* Most turns within a slice are small, and need only a few terms of the series. */
+/* Adds a turn of x radians. Most turns within a slice are small, and need only a few terms of the
+ * series for sine and cosine. */
 HOT Rotation rotation_turned(Rotation rotation, double x) {
     const double xx = x * x;
     const Rotation turn =

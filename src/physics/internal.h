@@ -1,4 +1,4 @@
-/* What the files at the top of the engine call of one another. */
+/* The functions that the files at the top of the engine share. */
 #ifndef PHYSICS_INTERNAL_H
 #define PHYSICS_INTERNAL_H
 
@@ -12,8 +12,8 @@ void scratch_destroy(Scratch *scratch);
 
 /* stale.c */
 
-/* For a body that is new, has been moved between steps, or has changed its slot, type or region, or
- * whether it is awake. A tick spends no time on a resting body that has not been noted so. */
+/* Call this for a body that is new, has been moved between steps, has woken or fallen asleep, or
+ * has a new slot, type or region. A tick spends no time on a resting body without such a note. */
 void body_note_change(World *world, Slot slot);
 void bodies_note_changes_from(World *world, Slot first);
 /* Call it when the links change, or a linked body changes its type. */
@@ -25,7 +25,8 @@ void scenery_note_change(World *world, Slot slot);
 
 /* Works out the mass, and all else that follows from the body's type. */
 void body_take_type(World *world, Slot slot, BodyType type);
-/* Wakes or parks a kinematic body, as its velocity requires. */
+/* Sets whether a step moves the body. A kinematic body is awake only while it has a velocity or a
+ * spin. */
 void body_note_velocity(World *world, Slot slot);
 /* Ages the bodies that have a life, and removes those whose life is over. */
 void bodies_age(World *world, double dt);
@@ -34,7 +35,8 @@ void bodies_age(World *world, double dt);
 
 /* The links of a body that has gone go with it. */
 void links_renumber(World *world, Renumbering renumbering);
-/* After a body has been pinned or freed, which parts or joins what is welded to it. */
+/* Call this after pinning or freeing a body. That splits or joins its compound (see
+ * collision/filter.h), which changes what may collide. */
 void links_follow_type(World *world, Slot slot);
 /* As a step of `dt` seconds ends: works out what the named links bore in it. */
 void links_measure(World *world, double dt);
@@ -72,8 +74,8 @@ void sleep_update(World *world, double dt);
 
 /* refine.c */
 
-/* As a slice ends, chooses the region's next refinement. If the region cannot afford what its load
- * asks for, each island that can goes on as a region of its own. */
-void refine_region(World *world, Load load);
+/* As a slice ends, chooses the region's next refinement. If the region cannot afford the refinement
+ * that it needs, each island that can afford its own becomes a new region. */
+void refine_region(World *world, Demand demand);
 
 #endif

@@ -7,12 +7,12 @@
 
 /* What an island has spent on impacts in a slice; tuning.h has the limits. */
 typedef struct {
-    uint64_t slice; /* the one that this is of */
+    uint64_t slice; /* the slice for which it is valid */
     int64_t effort_left;
     int32_t lossy_drawn, vital_drawn;
 } Budget;
 
-/* Worked out when they are first asked for. All zeros is a start. */
+/* The islands are found when they are first needed. All zeros is ready for use. */
 typedef struct Islands {
     IndexList parents, sizes; /* by slot, as in base/sets.h */
     ARRAY_OF(Budget) budgets;
@@ -33,8 +33,8 @@ Slot island_of(World *world, Slot slot);
 int32_t island_size(World *world, Slot slot);
 Budget *island_budget(World *world, Slot slot);
 
-/* What is left of the effort that a body may draw on. The region's is spent first, which spares
- * most slices the search for islands. */
+/* What is left of the effort (see EFFORT in tuning.h) that a body may draw on. The region's shared
+ * effort is spent first, so that most slices need not find the islands. */
 static inline int64_t *island_effort(World *world, Slot slot) {
     int64_t *const shared = &world->scratch->islands->shared_effort;
     return *shared > 0 ? shared : &island_budget(world, slot)->effort_left;
@@ -45,7 +45,7 @@ static inline bool joins_islands(const World *world, Slot slot) {
     return collider_is_dynamic(collider) || collider->awake;
 }
 
-/* One of two bodies that act on each other, which stands for their island. */
+/* Of two bodies that act on each other, returns one that is dynamic, to stand for their island. */
 static inline Slot dynamic_end(const World *world, Slot a, Slot b) {
     return collider_is_dynamic(&world->colliders.items[b]) ? b : a;
 }

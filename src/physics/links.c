@@ -1,4 +1,5 @@
-/* The list of links. Springs act in force/; all other kinds are joints, and act in joint/. */
+/* Adding, reading, breaking and removing links. Springs act in force/. All other kinds are joints,
+ * and act in joint/ and direct/. */
 #include "internal.h"
 
 #include "physics/force/forces.h"
@@ -34,7 +35,8 @@ static void count_link(World *world, const LinkState *link, int32_t change) {
     world->breakable_count += change * link_can_break(link);
 }
 
-/* A link's ends may be a pair, which must no longer collide. */
+/* Has the pairs of these bodies' regions pruned in the next slice. The two may be a pair, which
+ * must not collide once a joint holds them. */
 static void prune_soon(World *world, Slot a, Slot b) {
     const int32_t regions[2] = {region_of(world, a), region_of(world, b)};
     for (int end = 0; end < 2 && world->regions.count > 0; end++) {
@@ -46,9 +48,9 @@ static void prune_soon(World *world, Slot a, Slot b) {
     }
 }
 
-/* These bodies, and all that are welded to them, may now meet others that they passed through. It
- * releases the list. */
-static void look_for_pairs(World *world, IndexList *slots) {
+/* Has the broad phase look for new pairs of these bodies and of all that are welded to them, since
+ * they may now collide with bodies that they passed through. It frees the list. */
+static void request_new_pairs(World *world, IndexList *slots) {
     bool *const seen = slots->count > 0 ? memory_alloc(world->bodies.count, sizeof *seen) : NULL;
     while (slots->count > 0) {
         const Slot slot = slots->items[--slots->count];
@@ -79,10 +81,10 @@ void links_follow_type(World *world, Slot slot) {
             prune_soon(world, link->a, link->b);
         }
     }
-    look_for_pairs(world, &partners);
+    request_new_pairs(world, &partners);
 }
 
-/* Closes the gaps of those that are broken, and makes the lists again. */
+/* Removes the broken links from the array, and rebuilds the lists. */
 static void compact(World *world) {
     for (Slot slot = 0; slot < slot_count(world); slot++) {
         world->proxies.items[slot].first_link = END_OF_LIST;
@@ -124,7 +126,7 @@ void links_renumber(World *world, Renumbering renumbering) {
         }
     }
     compact(world);
-    look_for_pairs(world, &loosened);
+    request_new_pairs(world, &loosened);
 }
 
 void links_break(World *world) {
@@ -147,7 +149,7 @@ void links_break(World *world) {
     }
     if (loosened.count > 0) {
         compact(world);
-        look_for_pairs(world, &loosened);
+        request_new_pairs(world, &loosened);
     }
 }
 
@@ -160,7 +162,8 @@ static double angle_between(const World *world, Slot a, Slot b) {
     return world->bodies.items[b].pose.angle - world->bodies.items[a].pose.angle;
 }
 
-/* About where they meet. A particle cannot turn, so it has to be held by its centre. */
+/* A weld's point is roughly where its bodies meet. A particle cannot turn, so it has to be held by
+ * its centre. */
 static Vec2 weld_point(const World *world, Slot a, Slot b) {
     const Body *const first = &world->bodies.items[a == GROUND ? b : a];
     const Body *const second = &world->bodies.items[b == GROUND ? a : b];
@@ -242,8 +245,9 @@ bool world_add_link(World *world, const LinkDef *def) {
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
     world->links_added++;
     const LinkState *const link = &world->links.items[world->links.count - 1];
-    world->colliders.items[a].has_arms |= !vec_is_zero(link->point_a);
-    world->colliders.items[b].has_arms |= !vec_is_zero(link->point_b) || link->kind == LINK_SLIDER;
+    world->colliders.items[a].linked_off_centre |= !vec_is_zero(link->point_a);
+    world->colliders.items[b].linked_off_centre |=
+        !vec_is_zero(link->point_b) || link->kind == LINK_SLIDER;
     add_to_lists(world, (int32_t)world->links.count - 1);
     count_link(world, link, 1);
     prune_soon(world, a, b);

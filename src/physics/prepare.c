@@ -52,10 +52,10 @@ void scratch_destroy(Scratch *scratch) {
         const RegionStep *const step = &scratch->region_steps.items[i];
         FREE_ALL(step->movers.items, step->live.items, step->slots.items, step->pairs.items);
     }
-    FREE_ALL(scratch->awake.items, scratch->region_steps.items, scratch->loads.items,
+    FREE_ALL(scratch->awake.items, scratch->region_steps.items, scratch->demands.items,
              scratch->seams.items, scratch->first_meetings.items, scratch->landings.items,
              scratch->watched.items, scratch->off_course.items, scratch->strays.items,
-             scratch->node_of.items, scratch->changed.items, scratch->reshaped.items,
+             scratch->node_of.items, scratch->changed.items, scratch->changed_scenery.items,
              scratch->filter, scratch->joint_colouring, scratch->block, scratch);
 }
 
@@ -79,7 +79,8 @@ static void make_room(World *world) {
     bodies_note_changes_from(world, GROUND);
 }
 
-/* The motion of one that is awake is loaded at the start of every tick. */
+/* Loads a body as if it were at rest. integrate_begin loads the motion of an awake body in every
+ * tick. */
 static void load_body(World *world, Slot slot) {
     Scratch *const scratch = world->scratch;
     const Collider *const collider = &world->colliders.items[slot];
@@ -117,7 +118,7 @@ void scratch_prepare(World *world) {
     }
     if (world->joints_changed) {
         linkages_find(world);
-        filter_plan(world->scratch->filter, world);
+        filter_update(world->scratch->filter, world);
         islands_forget(world);
         world->joints_changed = false;
     }

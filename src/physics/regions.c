@@ -7,7 +7,7 @@ static bool has_home(const Region *region) {
     return region->home.low.x <= region->home.high.x;
 }
 
-/* Along the axis on which they are farther apart; infinite if the box is empty. */
+/* The distance along the axis on which they are farther apart; infinite if the box is empty. */
 static double distance_to(Box box, Vec2 point) {
     return max_of(max_of(box.low.x - point.x, point.x - box.high.x),
                   max_of(box.low.y - point.y, point.y - box.high.y));
@@ -93,9 +93,10 @@ static bool is_finer(const World *world, int32_t a, int32_t b) {
     return more > 0 || (more == 0 && a < b);
 }
 
-/* An island's lowest slot gathers the choice, and then hands it out. */
+/* The first loop leaves each island's finest region in its lowest slot, and the second copies that
+ * to its other bodies. */
 void regions_regroup(World *world) {
-    if (!world->scratch->mingled) {
+    if (!world->scratch->needs_regrouping) {
         return;
     }
     Proxy *const proxies = world->proxies.items;
@@ -123,11 +124,11 @@ static bool spans_regions(const World *world, Slot a, Slot b) {
 }
 
 /* Until the regions are regrouped, the bodies of a pair that spans two can only meet in impacts. */
-void list_pair(World *world, int32_t index) {
+void regions_list_pair(World *world, int32_t index) {
     const Pair *const pair = &world->pairs.items[index];
     RegionStep *const step = &world->scratch->region_steps.items[pair_region(world, pair)];
     if (world->regions.count > 1 && spans_regions(world, pair->a, pair->b)) {
-        world->scratch->mingled = true;
+        world->scratch->needs_regrouping = true;
         return;
     }
     ARRAY_PUSH(step->pairs, index);
@@ -184,7 +185,7 @@ void regions_relist(World *world, Slot first_slot, int32_t first_pair) {
         }
     }
     for (size_t i = (size_t)scratch->listed_pairs; i < world->pairs.count; i++) {
-        list_pair(world, (int32_t)i);
+        regions_list_pair(world, (int32_t)i);
     }
     scratch->listed_slots = scratch->listed_pairs = INT32_MAX;
     if (world->regions.count > 0) {
@@ -194,14 +195,15 @@ void regions_relist(World *world, Slot first_slot, int32_t first_pair) {
 
 static void note_spanning_links(World *world) {
     for (size_t i = 0; i < world->links.count && world->regions.count > 1; i++) {
-        world->scratch->mingled |=
+        world->scratch->needs_regrouping |=
             spans_regions(world, world->links.items[i].a, world->links.items[i].b);
     }
 }
 
 void regions_list_all(World *world) {
     Scratch *const scratch = world->scratch;
-    scratch->woke = scratch->woke_elsewhere = scratch->awake_incomplete = scratch->mingled = false;
+    scratch->woke = scratch->woke_elsewhere = scratch->awake_incomplete =
+        scratch->needs_regrouping = false;
     regions_relist(world, GROUND, 0);
     note_spanning_links(world);
 }
@@ -232,7 +234,7 @@ static void relist_region(const World *world, RegionStep *step) {
     }
 }
 
-void rebuild_awake_lists(World *world) {
+void regions_list_woken(World *world) {
     Scratch *const scratch = world->scratch;
     if (scratch->woke_elsewhere) {
         regions_list_all(world);

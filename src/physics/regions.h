@@ -1,10 +1,10 @@
 /* Regions: the islands that are stepped together.
  *
  * A region has its own substeps, slices, checks for sleep and order of pairs, so nothing outside it
- * can change a bit within it. A body starts in the region of those that were placed near it, since
- * small islands fill the kernels' batches only together. An island moves to another region when it
- * meets a body of that one, and to a new one when its own cannot afford the substeps that it needs
- * (refine.c). */
+ * can change a bit within it. A new body joins the region of the bodies that were added near it,
+ * because small islands fill the kernels' batches only together. A region's home is the box around
+ * those starting places. An island moves to another region when it meets a body of that region. It
+ * gets a new region when its own cannot afford the substeps that it needs (refine.c). */
 #ifndef PHYSICS_REGIONS_H
 #define PHYSICS_REGIONS_H
 
@@ -14,12 +14,12 @@
 void regions_admit(World *world, Slot slot);
 /* Gives each region its RegionStep. */
 void regions_make_steps(World *world);
-/* Returns a new region without bodies, which goes on from where `parent` is. The search for an
- * unused one begins at `from`. */
+/* Returns a region without bodies, which starts with the state and the time left of `parent`. It
+ * reuses an empty region from index `from` on, if there is one. */
 int32_t regions_branch(World *world, int32_t parent, int32_t from);
-/* Moves each island that lies in several regions into the finest of them. */
+/* Moves each island that lies in several regions into the one with the shortest substeps. */
 void regions_regroup(World *world);
-/* Makes it the one that the parts of a slice work on. */
+/* Makes this the region that is being stepped. */
 void regions_enter(World *world, int32_t region);
 
 /* Makes the lists of the bodies that are awake, and of each region's bodies and pairs. */
@@ -31,10 +31,10 @@ void regions_unlist(World *world, Slot first_slot, int32_t first_pair);
 /* Renews the lists from the first body that has changed, and from its first pair. */
 void regions_list_changed(World *world);
 /* Adds a new pair to those lists. */
-void list_pair(World *world, int32_t index);
-/* After islands have woken within a slice. Thousands of regions may wake in one round, so where it
- * can, this sees only to the one that is being stepped. */
-void rebuild_awake_lists(World *world);
+void regions_list_pair(World *world, int32_t index);
+/* Renews the lists after islands have woken within a slice. Thousands of regions may wake in one
+ * round, so where it can, this renews only the lists of the region that is being stepped. */
+void regions_list_woken(World *world);
 
 static inline bool region_has_slice(const RegionStep *step) {
     return step->duration > 0 && step->movers.count > 0;
@@ -44,7 +44,7 @@ static inline int32_t region_of(const World *world, Slot slot) {
     return world->proxies.items[slot].region;
 }
 
-/* One of its bodies is dynamic or has been, and so has a region. */
+/* One of a pair's bodies is dynamic or has been, and so has a region. */
 static inline int32_t pair_region(const World *world, const Pair *pair) {
     if (world->regions.count == 1) {
         return 0;

@@ -8,14 +8,17 @@
 /* A body's motion within the tick, beside its place and velocity. */
 typedef struct {
     _Alignas(sizeof(Spatial)) Spatial accel; /* at the start of the tick */
-    /* The velocity at the end of the substep less its mean over the substep. */
+    /* The velocity at the end of the substep minus the mean velocity over it. For a free body that
+     * is half of what it gained, and it makes the path a parabola. */
     Spatial lag;
     /* The velocity as it would be without this substep's contact impulses. */
     Spatial unpressed;
-    /* The straight path predicted at the start of the slice. */
+    /* The straight path that was predicted as the slice started: its first place and its velocity.
+     * The motion margin is how far the body may stray from that path. While both bodies of an idle
+     * pair keep within their margins, they cannot touch, and so the pair is not looked at. */
     Spatial origin, course;
     Rotation rotation; /* at the start of the slice; only if needs_rotation */
-    uint16_t impacts;  /* counts up, which outdates what was predicted before */
+    uint16_t impacts;  /* counts its impacts. A prediction from before the latest one is outdated */
     bool touched;      /* it has had an impulse in this tick */
     bool pressed;      /* a contact or a joint has acted on it in this tick */
     bool off_course;   /* it has left its motion margin in this slice */
@@ -30,11 +33,12 @@ typedef struct {
     double duration; /* seconds */
     double substep;
     double leak; /* see tuning.h */
-    /* Forces are remembered from slice to slice. One that was found in a far shorter or longer
-     * substep is trusted less, since an impact would pass for a huge lasting force. */
-    double carried_step; /* times a remembered force, the impulse to start from */
-    double old_share;    /* of the remembered force, in the next one */
-    double new_share;    /* of the impulse that was found, per second */
+    /* Forces are remembered from slice to slice, to warm-start the solver. A force that was found
+     * in a far shorter or longer substep is trusted less, because an impact would pass for a huge
+     * lasting force. */
+    double carried_step; /* a remembered force times this is the impulse to start from */
+    double old_share;    /* the weight of the old force in the new one; see slice_force */
+    double new_share;    /* the weight of the impulse that was found, per second */
     bool opens_tick;
 } Slice;
 
@@ -54,28 +58,28 @@ typedef struct {
     bool tied;    /* another of its pairs meets at the same time */
 } FirstMeeting;
 
-/* What a region or an island asks of a slice. */
+/* How much a region or an island needs shorter substeps, and what they would cost. See refine.c. */
 typedef struct {
-    double strain; /* the worst at the longest substep, over what is allowed */
+    double strain; /* its worst sag or tension at the longest substep, over what is allowed */
     size_t work;   /* moving bodies, contacts and joint rows */
     bool urgent;   /* a stack may buckle, or a net tear. Otherwise bodies only sink in a little */
-} Load;
+} Demand;
 
-static inline void load_add(Load *load, Load more) {
-    *load = (Load){max_of(load->strain, more.strain), load->work + more.work,
-                   load->urgent || more.urgent};
+static inline void demand_add(Demand *demand, Demand more) {
+    *demand = (Demand){max_of(demand->strain, more.strain), demand->work + more.work,
+                       demand->urgent || more.urgent};
 }
 
-/* A region's part in a tick. */
+/* A region's lists and its progress within a tick. */
 typedef struct {
     IndexList movers;       /* slots that are awake and may get an impulse, ascending */
     IndexList live;         /* pairs with a body that is awake, ascending */
-    IndexList slots, pairs; /* what those two are chosen from */
+    IndexList slots, pairs; /* all of its bodies and pairs, awake or not */
     Slot first_awake;       /* the ground if there is none */
     double duration;        /* of its slice in this round; 0 if it has none */
     double time_left;       /* of the tick, after that slice */
     bool opens_tick;
-    bool due; /* for what is being done to some regions: pruning, or a check for sleep */
+    bool due; /* a mark for the task in hand: its turn has come for pruning, or for sleep */
 } RegionStep;
 
 typedef struct Scratch {
@@ -88,28 +92,28 @@ typedef struct Scratch {
 
     ARRAY_OF(RegionStep) region_steps;
     int32_t region;                     /* the one that is being stepped */
-    bool mingled;                       /* an island may lie in more than one */
-    ARRAY_OF(Load) loads;               /* by island */
+    bool needs_regrouping;              /* an island may lie in more than one region */
+    ARRAY_OF(Demand) demands;           /* by island */
     IndexList changed;                  /* the slots whose Collider has any `needs` */
     int32_t listed_slots, listed_pairs; /* the regions' lists are wrong from these on */
     ARRAY_OF(struct Seam) seams;
-    size_t seam_limit;      /* outdated seams are left in that list, until it is this long */
-    ARRAY_OF(Box) reshaped; /* where static bodies have come or gone */
+    size_t seam_limit;             /* outdated seams are left in that list, until it is this long */
+    ARRAY_OF(Box) changed_scenery; /* where static bodies have come or gone */
     ARRAY_OF(FirstMeeting) first_meetings; /* by slot: all zeros between uses */
     IndexList node_of;                     /* by slot; see assembly_add_body */
     IndexList landings; /* pairs with a fixed body that will meet in this slice */
 
     IndexList awake;            /* slots, ascending */
-    IndexList movers;           /* borrowed from the region */
-    IndexList near[KIND_COUNT]; /* its pairs that are worth a closer look in this slice */
+    IndexList movers;           /* a view of the list of the region that is being stepped */
+    IndexList near[KIND_COUNT]; /* the region's pairs that may touch in this slice */
     IndexList watched;          /* pairs */
     IndexList off_course;       /* slots */
     IndexList strays;           /* slots whose centres have ended the tick outside the walls */
-    double rest_time;           /* of this slice; see tuning.h */
-    bool sorts_contacts;        /* in this slice, between the two solvers */
+    double rest_time;           /* of this slice; see LEAST_REST_TIME */
+    bool sorts_contacts;        /* this slice's contacts are sorted between the two solvers */
     bool cut_short;             /* the slice is to end with this substep */
     bool woke;                  /* an island has woken since these lists were made */
-    bool woke_elsewhere;        /* and some of it lies in another region */
+    bool woke_elsewhere;        /* some of that island lies in another region */
     bool awake_incomplete;      /* `awake` lacks some that have woken in this tick */
 
     struct Forces *forces;
@@ -140,12 +144,12 @@ static inline void set_off_course(Scratch *scratch, Slot slot) {
     }
 }
 
-/* `stray` is how far it is from its predicted place, in absolute values. */
+/* `stray` holds the absolute differences between its place and its predicted place. */
 static inline bool exceeds_margin(const BodyStep *body_step, Spatial stray) {
     return stray.x + stray.y + stray.angle * body_step->course.arm > body_step->origin.margin;
 }
 
-HOT void fetch_body(const World *world, Slot slot) {
+HOT void prefetch_body(const World *world, Slot slot) {
     const Scratch *const scratch = world->scratch;
     __builtin_prefetch(&scratch->place[slot]);
     __builtin_prefetch(&scratch->vel[slot]);
@@ -156,21 +160,21 @@ HOT void fetch_body(const World *world, Slot slot) {
 }
 
 /* In a large world, a loop over some of the pairs would spend its time waiting for memory. This
- * asks for a pair some way ahead, and for the bodies of one that was asked for earlier. */
-HOT void fetch_pairs_ahead(const World *world, const IndexList *pairs, size_t now) {
+ * prefetches a pair some way ahead, and the bodies of a pair that was prefetched earlier. */
+HOT void prefetch_pairs(const World *world, const IndexList *pairs, size_t now) {
     enum { AHEAD = 6 };
     if (world->bodies.count < LARGE_WORLD || now + 2 * AHEAD >= pairs->count) {
         return;
     }
     __builtin_prefetch(&world->pairs.items[pairs->items[now + 2 * AHEAD]]);
     const Pair *const pair = &world->pairs.items[pairs->items[now + AHEAD]];
-    fetch_body(world, pair->a);
-    fetch_body(world, pair->b);
+    prefetch_body(world, pair->a);
+    prefetch_body(world, pair->b);
 }
 
-/* For a loop over the pairs of each of some bodies. A list cannot be fetched at once, so each call
- * goes one link further in each. */
-static inline void fetch_lists_ahead(const World *world, const IndexList *slots, size_t now) {
+/* The same for a loop over the pairs of each of some bodies. A linked list cannot be prefetched at
+ * once, so each call goes one pair further in each of the next lists. */
+static inline void prefetch_pair_lists(const World *world, const IndexList *slots, size_t now) {
     enum { DEPTH = 4 };
     if (world->bodies.count < LARGE_WORLD || now + DEPTH + 2 >= slots->count) {
         return;
@@ -200,16 +204,18 @@ static inline Rotation rotation_after(const World *world, Slot slot, double turn
 }
 
 static inline bool needs_rotation(const World *world, Slot slot) {
-    return world->colliders.items[slot].corner_count > 0 || world->colliders.items[slot].has_arms;
+    return world->colliders.items[slot].corner_count > 0 ||
+           world->colliders.items[slot].linked_off_centre;
 }
 
-/* Of a body that needs_rotation, when its place has this angle. */
+/* The rotation of a body that needs_rotation, when its place has this angle. */
 HOT Rotation rotation_at(const Scratch *scratch, Slot slot, double angle) {
     const BodyStep *const body_step = &scratch->body_steps[slot];
     return rotation_turned(body_step->rotation, angle - body_step->origin.angle);
 }
 
-/* From the body's centre to a point of its own frame. Most links hold a body by its centre. */
+/* The offset from the body's centre to a point of its own frame, after it has turned by `turn`
+ * radians in this tick. Most links hold a body by its centre. */
 static inline Vec2 offset_after(const World *world, Slot slot, Vec2 point, double turn) {
     if (slot == GROUND || vec_is_zero(point)) {
         return point;

@@ -50,8 +50,8 @@ void sleep_interrupt(World *world, Slot slot) {
     scratch->woke = scratch->cut_short = true;
 }
 
-/* How far the body has moved since the last check, over what counts as still. One that drifts
- * freely is never still, however slow: it is owed the textbook's result. */
+/* How far the body has moved since the last check, over what counts as still. A body that drifts
+ * freely is never still, however slow, because it must get the integrator's exact result. */
 static double restlessness(const World *world, Slot slot) {
     const Body *const body = &world->bodies.items[slot];
     const Collider *const collider = &world->colliders.items[slot];
@@ -63,7 +63,8 @@ static double restlessness(const World *world, Slot slot) {
                                 MOST_STILL_DISTANCE);
     const double fall =
         vec_length(spatial_linear(body_step->accel)) * SLEEP_INTERVAL * SLEEP_INTERVAL;
-    /* One that would have fallen far is only between two small bounces. */
+    /* If nothing touched it but its forces would have moved it far since the last check, it is only
+     * between two small bounces, and is judged by its distance below. */
     if (!body_step->touched && fall < 8 * PILE_LENIENCY * limit) {
         const bool inert =
             vec_is_zero(body->vel) && body->spin == 0 && fall == 0 && body_step->accel.angle == 0;
@@ -145,7 +146,7 @@ static Slot *find_islands(const World *world) {
     return islands;
 }
 
-static void keep_the_restless_awake(const World *world, Slot *islands) {
+static void join_restless_to_ground(const World *world, Slot *islands) {
     const IndexList awake = world->scratch->awake;
     int32_t *const sizes = memory_alloc(world->bodies.count, sizeof *sizes);
     for (size_t i = 0; i < awake.count; i++) {
@@ -182,7 +183,7 @@ void sleep_update(World *world, double dt) {
         return;
     }
     Slot *const islands = find_islands(world);
-    keep_the_restless_awake(world, islands);
+    join_restless_to_ground(world, islands);
     for (size_t i = 0; i < world->scratch->awake.count; i++) {
         const Slot slot = world->scratch->awake.items[i];
         const Slot first = sets_find(islands, slot);

@@ -47,8 +47,9 @@ static SoftJoints *soft_joints_of(const World *world) {
     return &world->scratch->solvers->soft_joints.items[world->scratch->region];
 }
 
-/* Sorting a crowd's contacts would cost time for nothing, so its bodies are marked, and looked at
- * again only now and then. A linkage goes by the mark of its first member. */
+/* Sorting a crowd's contacts between the solvers would waste time. So its bodies lose the flag
+ * `may_be_direct`, and get it back only now and then, for a review. For a linkage, the flag of its
+ * first member counts. */
 void solvers_prepare(World *world) {
     Scratch *const scratch = world->scratch;
     Solvers *const solvers = scratch->solvers;
@@ -64,7 +65,7 @@ void solvers_prepare(World *world) {
     scratch->sorts_contacts = solvers->choice.linkages.count > 0 || region->loaded;
     for (size_t i = 0; i < movers.count && region->review_in == 0; i++) {
         Collider *const collider = &world->colliders.items[movers.items[i]];
-        collider->undecided = collider_is_dynamic(collider);
+        collider->may_be_direct = collider_is_dynamic(collider);
     }
 }
 
@@ -98,7 +99,7 @@ static void assign_linkage(World *world, int32_t index) {
     Group *const group = choice_group_of(&world->scratch->solvers->choice, world, members[0]);
     const bool direct = linkage_is_direct(group, linkage);
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        world->colliders.items[members[i]].undecided = direct || !group_is_crowd(group);
+        world->colliders.items[members[i]].may_be_direct = direct || !group_is_crowd(group);
     }
     if (!direct) {
         ARRAY_PUSH(soft_joints_of(world)->linkages, index);
@@ -115,7 +116,7 @@ static void assign_linkage(World *world, int32_t index) {
 typedef enum { WITH_FIXED, WITH_LOAD, WITH_ANY } ContactClass;
 
 static bool is_directly_jointed(const World *world, Slot slot) {
-    return world->colliders.items[slot].undecided && linkage_of(world, slot);
+    return world->colliders.items[slot].may_be_direct && linkage_of(world, slot);
 }
 
 static ContactClass class_of(const World *world, const Pair *pair) {
@@ -131,7 +132,7 @@ static ContactClass class_of(const World *world, const Pair *pair) {
 }
 
 /* The soft solver would take an impact for a lasting load, and throw the bodies apart. */
-static void hand_to_soft(const World *world, Pair *pair) {
+static void pass_to_soft_solver(const World *world, Pair *pair) {
     const double load = pair_load(world, pair);
     if (pair->direct && load > HANDED_LOAD) {
         pair_scale_force(pair, HANDED_LOAD / load);
@@ -141,7 +142,7 @@ static void hand_to_soft(const World *world, Pair *pair) {
 
 static void pack(World *world, const Contact *contact) {
     const PairView view = pair_view(world, contact->pair);
-    hand_to_soft(world, view.pair);
+    pass_to_soft_solver(world, view.pair);
     if (contact->pinches) {
         view.pair->role = PAIR_WATCHED;
         ARRAY_PUSH(world->scratch->watched, contact->pair);
@@ -195,7 +196,7 @@ static void assign_contact(World *world, int32_t index) {
     }
     const Slot ends[2] = {pair->a, pair->b};
     for (int end = 0; end < 2 && group_is_crowd(group); end++) {
-        world->colliders.items[ends[end]].undecided &= linkage_of(world, ends[end]) != NULL;
+        world->colliders.items[ends[end]].may_be_direct &= linkage_of(world, ends[end]) != NULL;
     }
 }
 
@@ -277,7 +278,7 @@ void solvers_push(World *world, const Slice *slice, bool first, int left) {
     contacts_push(world);
     for (size_t i = 0; i < solvers->plan_count; i++) {
         if (solvers->plans.items[i].group.mixed) {
-            group_answer_soft(world, &solvers->plans.items[i].group, slice->substep);
+            group_solve_after_soft(world, &solvers->plans.items[i].group, slice->substep);
         }
     }
 }
@@ -291,17 +292,17 @@ void solvers_relax(World *world) {
 
 /* Finer substeps help a net, which has no other remedy. They would cost a heap of other linkages
  * too much, so those count as far more work. */
-static Load load_of_linkage(const World *world, const Linkage *linkage) {
+static Demand demand_of_linkage(const World *world, const Linkage *linkage) {
     const size_t rows = (size_t)linkage->row_count;
-    return linkage->is_net ? (Load){linkage_load(world, linkage).swaying *
-                                        (LONGEST_SUBSTEP * LONGEST_SUBSTEP / NET_TENSION),
-                                    rows, true}
-                           : (Load){.work = rows * WORK_OF_A_ROW};
+    return linkage->is_net ? (Demand){linkage_load(world, linkage).swaying *
+                                          (LONGEST_SUBSTEP * LONGEST_SUBSTEP / NET_TENSION),
+                                      rows, true}
+                           : (Demand){.work = rows * WORK_OF_A_ROW};
 }
 
-static Load load_of_group(const DirectGroup *group) {
-    return (Load){.work =
-                      group->mixed ? group->assembly.system.equations.count * WORK_OF_A_ROW : 0};
+static Demand demand_of_group(const DirectGroup *group) {
+    return (Demand){.work =
+                        group->mixed ? group->assembly.system.equations.count * WORK_OF_A_ROW : 0};
 }
 
 static bool has_like_masses(const System *system) {
@@ -314,8 +315,8 @@ static bool has_like_masses(const System *system) {
     return heaviest < LOPSIDED * lightest;
 }
 
-/* Where bodies slide on each other, the direct solver may need many rounds. If the soft solver can
- * cope with their masses, those without joints then count as a crowd. */
+/* Where bodies slide on each other, the direct solver may need too many rounds. If their masses are
+ * alike enough for the soft solver, the bodies without joints then count as a crowd. */
 static void finish_plan(World *world, DirectPlan *plan) {
     DirectGroup *const group = &plan->group;
     const Assembly *const assembly = &group->assembly;
@@ -330,46 +331,46 @@ static void finish_plan(World *world, DirectPlan *plan) {
     }
     for (size_t i = 0; i < assembly->dynamic.count; i++) {
         const Slot slot = assembly->dynamic.items[i];
-        world->colliders.items[slot].undecided &= linkage_of(world, slot) != NULL;
+        world->colliders.items[slot].may_be_direct &= linkage_of(world, slot) != NULL;
     }
     for (size_t i = 0; i < assembly->contacts.count; i++) {
-        hand_to_soft(world, &world->pairs.items[assembly->contacts.items[i].pair]);
+        pass_to_soft_solver(world, &world->pairs.items[assembly->contacts.items[i].pair]);
     }
 }
 
-Load solvers_finish(World *world, const Slice *slice) {
+Demand solvers_finish(World *world, const Slice *slice) {
     const Solvers *const solvers = world->scratch->solvers;
     const SoftJoints *const soft_joints = soft_joints_of(world);
-    Load load = contacts_finish(world, slice);
-    world->regions.items[world->scratch->region].loaded |= load.strain > HEAVY_LOAD;
+    Demand demand = contacts_finish(world, slice);
+    world->regions.items[world->scratch->region].loaded |= demand.strain > HEAVY_LOAD;
     if (soft_joints->linkages.count > 0) {
         soft_joints_finish(soft_joints, slice);
     }
     for (size_t i = 0; i < soft_joints->linkages.count; i++) {
         const Linkage *const linkage = linkage_at(world, soft_joints->linkages.items[i]);
-        load_add(&load, load_of_linkage(world, linkage));
+        demand_add(&demand, demand_of_linkage(world, linkage));
     }
     for (size_t i = 0; i < solvers->plan_count; i++) {
         finish_plan(world, &solvers->plans.items[i]);
-        load_add(&load, load_of_group(&solvers->plans.items[i].group));
+        demand_add(&demand, demand_of_group(&solvers->plans.items[i].group));
     }
-    return load;
+    return demand;
 }
 
-void solvers_tally(World *world, Load *loads) {
+void solvers_tally(World *world, Demand *demands) {
     const Solvers *const solvers = world->scratch->solvers;
     const IndexList soft = soft_joints_of(world)->linkages;
-    contacts_tally(world, loads);
+    contacts_tally(world, demands);
     for (size_t i = 0; i < soft.count; i++) {
         const Linkage *const linkage = linkage_at(world, soft.items[i]);
-        load_add(&loads[island_of(world, linkage_members(world, linkage)[0])],
-                 load_of_linkage(world, linkage));
+        demand_add(&demands[island_of(world, linkage_members(world, linkage)[0])],
+                   demand_of_linkage(world, linkage));
     }
     for (size_t i = 0; i < solvers->plan_count; i++) {
         const DirectGroup *const group = &solvers->plans.items[i].group;
         if (group->assembly.dynamic.count > 0) {
-            load_add(&loads[island_of(world, group->assembly.dynamic.items[0])],
-                     load_of_group(group));
+            demand_add(&demands[island_of(world, group->assembly.dynamic.items[0])],
+                       demand_of_group(group));
         }
     }
 }

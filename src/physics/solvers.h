@@ -17,8 +17,9 @@ void solvers_destroy(Solvers *solvers);
 
 /* Before the narrow phase: decides whether it must sort the contacts between the solvers. */
 void solvers_prepare(World *world);
-/* From the narrow phase: a contact of an undecided body. All others go straight to pack_contact.
- * One that `pinches` is for the direct solver alone, and is otherwise watched for impacts. */
+/* The narrow phase calls this for each contact that may go to the direct solver, and pack_contact
+ * for all others. A contact that `pinches` is never given to the soft solver: if the direct solver
+ * does not take it, it is watched for impacts. */
 void solvers_add_contact(World *world, int32_t pair, const Manifold *manifold, bool pinches);
 
 /* After the narrow phase: gives each contact and linkage to a solver. Returns whether there are
@@ -28,9 +29,9 @@ bool solvers_assign(World *world);
 /* In each substep, before and after the bodies move. `left` counts this substep too. */
 void solvers_push(World *world, const Slice *slice, bool first, int left);
 void solvers_relax(World *world);
-/* Remembers the forces, and returns what the soft solver asks of the next slice. */
-Load solvers_finish(World *world, const Slice *slice);
-/* After that, adds the same to the load of each island. */
-void solvers_tally(World *world, Load *loads);
+/* Remembers the forces, and returns the soft solver's demand for shorter substeps. */
+Demand solvers_finish(World *world, const Slice *slice);
+/* After that, adds the same to the demand of each island. */
+void solvers_tally(World *world, Demand *demands);
 
 #endif

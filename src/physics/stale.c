@@ -1,11 +1,11 @@
-/* Keeps note of what has changed, so that a tick need not look at the bodies that rest. */
+/* Keeps a list of the bodies that have changed, so that a tick need not look at those that rest. */
 #include "internal.h"
 
 #include "physics/query/cache.h"
 
 void scenery_note_change(World *world, Slot slot) {
     if (world->scratch && world->bodies.items[slot].type == BODY_STATIC) {
-        ARRAY_PUSH(world->scratch->reshaped,
+        ARRAY_PUSH(world->scratch->changed_scenery,
                    box_padded(world->proxies.items[slot].bounds, 2 * WIDEST_SEAM));
     }
 }

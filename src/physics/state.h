@@ -1,5 +1,20 @@
-/* What a world is made of. Everything here is copied by world_copy; what a step can work out again
- * is in scratch.h. Objects refer to each other by index, never by address. */
+/* What a world is made of. world_copy copies everything here; what a step can compute again is in
+ * scratch.h. Objects refer to each other by index, never by address.
+ *
+ * These terms are used throughout the engine:
+ *
+ *   slot     a body's index in the arrays below
+ *   place    a body's position and angle within a tick
+ *   mover    an awake body that a contact, a link or the grab may act on
+ *   pair     two bodies that the broad phase has found near each other, or a body and a wall
+ *   contact  a pair that stays together, and that a solver holds apart in each substep
+ *   impact   a collision that is resolved at its own moment (impact/impacts.h)
+ *   joint    any link but a spring. Each of its equations is a row (joint/rows.h)
+ *   linkage  the dynamic bodies that joints connect (joint/linkages.h)
+ *   crowd    a large group of touching bodies with many loops, such as a pile (choice.h)
+ *   lever    the torque about a body's centre that a unit impulse gives
+ *
+ * step.c explains slices and substeps. */
 #ifndef PHYSICS_STATE_H
 #define PHYSICS_STATE_H
 
@@ -23,38 +38,40 @@ typedef struct {
     double inv_mass, inv_inertia; /* 0 unless it is dynamic */
     double radius;
     double arm;  /* from the centre to the farthest corner */
-    double size; /* see tuning.h; infinite unless it is dynamic */
+    double size; /* the length that tolerances follow (tuning.h); infinite unless dynamic */
     double bounce;
     double sqrt_friction; /* the square root of friction */
     int32_t first_corner;
     uint16_t recent_impacts; /* a fading count, in units of 1 / ONE_IMPACT */
     uint8_t corner_count;
-    uint8_t cooldown; /* slices for which all its pairs are contacts */
-    uint8_t jostled;  /* slices for which its motion margin is wider, since it strayed */
-    uint8_t taut;     /* see DirectGroup. The first member of a linkage keeps it */
-    uint8_t needs;    /* NEEDS_LOADING and NEEDS_SETTLING */
-    bool undecided;   /* it is dynamic, and not known to be in a crowd; see choice.h */
-    bool has_arms;    /* a link has held it off its centre */
+    uint8_t cooldown;   /* slices left in which all its pairs are contacts; see collision/roles.h */
+    uint8_t jostled;    /* slices left with a wider motion margin, after it has left its margin */
+    uint8_t taut;       /* DirectGroup.taut, kept between slices by a linkage's first member */
+    uint8_t needs;      /* NEEDS_LOADING and NEEDS_SETTLING */
+    bool may_be_direct; /* it is dynamic, and not known to be in a crowd; see choice.h */
+    bool linked_off_centre; /* a link is attached away from its centre, so its rotation matters */
     bool is_box;
     bool collides;
     bool has_seams;    /* see collision/seams.h */
     bool awake;        /* a step moves it */
-    bool held;         /* a contact or a joint acted on it in the last tick */
-    bool needs_bounds; /* the broad phase has yet to see it where it is */
+    bool was_pressed;  /* a contact or a joint acted on it in the last tick */
+    bool needs_bounds; /* the broad phase must renew its bounds and look for new pairs */
 } Collider;
 
-/* What is seldom read. */
+/* The data of a body that a step seldom reads. */
 typedef struct {
     double mass, density; /* as defined */
     double life;
     const char *group;
     Vec2 force;
-    Pose rest;                          /* where it was at the last check for sleep */
-    uint8_t still_checks, quiet_checks; /* running: alone, and by the measure of a pile */
-    bool removed;                       /* it waits for world_sweep */
-    Slot next_in_bucket;                /* of the directory; the ground ends the chain */
-    Slot next_sleeper;                  /* a sleeping island is a ring */
-    int32_t first_seam, seam_count;     /* in the scratch memory */
+    Pose rest; /* where it was at the last check for sleep */
+    /* How many checks for sleep it has passed in a row: by the strict limit, and by the more
+     * lenient one for piles. */
+    uint8_t still_checks, quiet_checks;
+    bool removed;                   /* it waits for world_sweep */
+    Slot next_in_bucket;            /* in the directory of names; the ground ends the chain */
+    Slot next_sleeper;              /* the bodies that fell asleep together form a ring */
+    int32_t first_seam, seam_count; /* in the scratch memory */
 } ColdData;
 
 /* Searches clamp coordinates to this, so that a world in mid-explosion cannot hang them. */
@@ -92,23 +109,25 @@ enum { NO_HINT = 0 };
 typedef struct {
     Slot a, b;
     int32_t next[2]; /* in a's list and in b's */
-    uint8_t side;    /* with the ground, which wall; otherwise which image of b, under wrap */
+    uint8_t side;    /* which wall, if a is the ground; otherwise which image of b (walls.h) */
     uint8_t role;
     uint8_t kind; /* KIND_EDGE is any pair with a wall or an image */
     bool tangled; /* it was found overlapping, and is being slid apart without any speed */
     bool direct;  /* the direct solver found its force */
-    /* How far apart the shapes lay when last seen: if `has_axis`, in this slice, on this axis. */
+    /* `clearance` is how far apart the shapes were when last seen. If `has_axis` is set, that was
+     * in this slice and along `axis_x` and `axis_y`. */
     bool has_axis;
     FaceHint hint;
     float clearance, axis_x, axis_y;
-    /* What the contact last bore, from which the solver starts. The torque is about b's centre. */
+    /* The contact's last forces, with which the solver is warm-started. The torque is about b's
+     * centre. */
     double force, torque, friction;
 } Pair;
 
 /* A joint has at most one row of each kind; see joint/rows.h. A hinge's axis is x. */
 enum { ROW_ALONG, ROW_ACROSS, ROW_TURN, ROW_MOTOR, MOST_LINK_ROWS };
 
-/* A LinkLoad in half the space. */
+/* A LinkLoad in floats, which take half the space. */
 typedef struct {
     float force, torque;
 } ShortLoad;
@@ -118,7 +137,7 @@ typedef struct {
     Slot a, b;
     int32_t next[2];
     bool has_motor, has_range;
-    bool broken;      /* it does nothing more, and goes when the tick ends */
+    bool broken;      /* it acts no more, and is removed when the tick ends */
     bool was_removed; /* it is `broken`, but not by a load */
     uint32_t name;
     int32_t next_namesake;
@@ -130,10 +149,11 @@ typedef struct {
     double motor_speed, motor_effort;
     LinkLoad strength;
     double force[MOST_LINK_ROWS]; /* what each of a joint's rows last bore */
-    /* If it has a name: what its rows have given in this tick, and their mean in the last. */
+    /* Only for a link with a name: each row's impulse so far in this tick, and the link's mean load
+     * in the last tick. */
     double impulse[MOST_LINK_ROWS];
     LinkLoad load;
-    int32_t serial;
+    int32_t serial; /* these three are as in a LinkGauge */
     ShortLoad latest, peak;
 } LinkState;
 
@@ -150,17 +170,20 @@ typedef struct {
 
 /* See regions.h. */
 typedef struct {
-    Box home;          /* around where its bodies were placed; empty if it has none */
-    size_t prune_at;   /* the number of pairs at which those that have parted are dropped */
+    Box home;          /* the box around where its bodies were added; may be empty */
+    size_t prune_at;   /* when it has this many pairs, those that have separated are dropped */
     double force_step; /* the substep that the remembered forces were found with */
     double sleep_clock;
     int64_t overlap_debt; /* see FAIR_CONTACTS */
+    /* `refinement` divides its substeps. The others count the slices in which it needed less than
+     * that, and those in which it could not afford what it needed. See refine.c. */
     int32_t refinement, calm_slices, crowded_slices;
     int32_t review_in; /* slices until the bodies of its crowds are looked at again */
     bool loaded;       /* it may have a stack for the direct solver */
 } Region;
 
-/* What is left to do for a body that has changed; see body_note_change. */
+/* What is left to do for a body that has changed (see body_note_change): scratch_prepare must load
+ * it into the scratch memory, and world_begin_tick must set its `prev`. */
 enum { NEEDS_LOADING = 1, NEEDS_SETTLING = 2 };
 
 /* The new slots after bodies have been removed. Those before `first` stay as they are. */
@@ -192,7 +215,7 @@ struct World {
     ARRAY_OF(double) variables;
     Random random; /* for the rules */
     int64_t random_draws;
-    IndexList directory;
+    IndexList directory; /* the buckets of the hash table of names; see bodies.c */
     Grab grab;
     size_t max_contacts;
     int32_t removed_count;

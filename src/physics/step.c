@@ -1,10 +1,11 @@
-/* One tick of a world, from the top.
+/* One tick of a world, from the top. state.h defines the terms.
  *
- * The integrator finds each body's acceleration (integrate.c). Each region (regions.h) then cuts
- * the tick into slices. Each slice brings the pairs up to date (broad.c), decides which are lasting
- * contacts and which are watched for impacts (collide.c), gives contacts and joints to the solvers
- * (solvers.h), and runs substeps in which those and the impacts act. A body that none of them has
- * touched ends with the integrator's own result. */
+ * The integrator finds each body's acceleration (force/integrate.c). Each region (regions.h) then
+ * cuts the tick into slices. Each slice brings the pairs up to date (collision/broad.c), decides
+ * which are lasting contacts and which are watched for impacts (collision/collide.c), and gives
+ * contacts and joints to the solvers (solvers.h). It is then cut into substeps, in which the
+ * solvers and the impacts act. A body that none of them has touched ends with the integrator's own
+ * result. */
 #include "internal.h"
 #include "islands.h"
 #include "physics/collision/broad.h"
@@ -63,10 +64,10 @@ static double run_slice(World *world, double duration, bool opens_tick) {
         run_substep(world, &slice, done++, substeps);
     }
     if (world->status.condition == WORLD_SOUND) {
-        Load load = solvers_finish(world, &slice);
-        load.work += scratch->movers.count;
+        Demand demand = solvers_finish(world, &slice);
+        demand.work += scratch->movers.count;
         impacts_finish(world);
-        refine_region(world, load);
+        refine_region(world, demand);
     }
     return (substeps - done) * slice.substep;
 }
@@ -102,7 +103,7 @@ static void run_round(World *world) {
             scratch->region_steps.items[i].time_left += unused;
         }
         if (scratch->woke) {
-            rebuild_awake_lists(world);
+            regions_list_woken(world);
         }
     }
 }

@@ -40,7 +40,7 @@ static void carry_across(World *world, Slot slot, Vec2 shift) {
 typedef struct {
     Vec2 sum;
     double count;
-} Middle;
+} Centroid;
 
 /* Linked bodies cross together, when their middle does, or a link would span the world. Those
  * that are tied to something fixed never cross. */
@@ -52,20 +52,20 @@ static void wrap_linked(World *world) {
         sets_join(groups, world->colliders.items[link->a].awake ? link->a : GROUND,
                   world->colliders.items[link->b].awake ? link->b : GROUND);
     }
-    Middle *const middles = memory_alloc(world->bodies.count, sizeof *middles);
+    Centroid *const centroids = memory_alloc(world->bodies.count, sizeof *centroids);
     for (size_t i = 0; i < awake.count; i++) {
-        Middle *const middle = &middles[sets_find(groups, awake.items[i])];
-        middle->sum = vec_add(middle->sum, world->bodies.items[awake.items[i]].pose.pos);
-        middle->count++;
+        Centroid *const centroid = &centroids[sets_find(groups, awake.items[i])];
+        centroid->sum = vec_add(centroid->sum, world->bodies.items[awake.items[i]].pose.pos);
+        centroid->count++;
     }
     for (size_t i = 0; i < awake.count; i++) {
         const Slot group = sets_find(groups, awake.items[i]);
-        if (group != GROUND && middles[group].count > 1) {
-            const Vec2 middle = vec_scale(middles[group].sum, 1 / middles[group].count);
-            carry_across(world, awake.items[i], shift_into(&world->def, middle));
+        if (group != GROUND && centroids[group].count > 1) {
+            const Vec2 centroid = vec_scale(centroids[group].sum, 1 / centroids[group].count);
+            carry_across(world, awake.items[i], shift_into(&world->def, centroid));
         }
     }
-    FREE_ALL(middles, groups);
+    FREE_ALL(centroids, groups);
 }
 
 void walls_confine_strays(World *world) {

@@ -51,7 +51,7 @@ static inline int image_opposite(int image) {
     return image == 0 ? 0 : IMAGE_COUNT - image;
 }
 
-/* A centre that is not strictly within this has strayed. */
+/* A body whose centre is not strictly inside this box is a stray. */
 static inline Box walls_inside(const WorldDef *def) {
     if (def->walls == WALLS_NONE || def->walls == WALLS_FLOOR) {
         return (Box){{-HUGE_VAL, def->walls == WALLS_FLOOR ? def->origin.y : -HUGE_VAL},

@@ -1,4 +1,4 @@
-/* A world's life: making, copying, configuring and ending it. */
+/* Creating, copying, configuring and destroying a world; a game's variables; and the hashes. */
 #include <stdlib.h>
 
 #include "internal.h"

@@ -11,8 +11,8 @@
 #include "ticklab/base/time.h"
 #include "ticklab/base/vec.h"
 
-/* Rises whenever a release changes any result. Files that hold hashes state it, so that a hash that
- * differs can be explained. */
+/* Raise this whenever a release changes any result. A file that holds hashes also states the
+ * revision, so that a message can explain why they differ. */
 enum { PHYSICS_REVISION = 5 };
 
 enum { MAX_BODIES = 200000, MAX_LINKS = 400000, MAX_POLYGON_POINTS = 16 };
@@ -35,9 +35,9 @@ typedef enum {
 
 /* When a game's rules run, around the step. */
 typedef enum {
-    RULES_USUAL,       /* each tick's before its step, and each frame's after its ticks */
-    RULES_STEP_FIRST,  /* each tick's after its step */
-    RULES_FRAME_FIRST, /* each frame's before its ticks */
+    RULES_USUAL,       /* a tick's rules before its step, and a frame's after its ticks */
+    RULES_STEP_FIRST,  /* a tick's rules after its step */
+    RULES_FRAME_FIRST, /* a frame's rules before its ticks */
 } RuleOrder;
 
 typedef struct {
@@ -92,7 +92,7 @@ typedef enum { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC } BodyType;
 
 enum { LOOK_COLOR_AUTO = 0xff };
 
-/* Carried for the view; the physics never reads it. */
+/* How the view draws a body. The physics stores it and never reads it. */
 typedef struct {
     uint32_t glyph; /* 0: drawn by its shape */
     float trail;    /* seconds of trail; 0: none */
@@ -114,7 +114,7 @@ typedef struct {
     /* Bodies with the same pointer pass through each other. It must outlive every world. */
     const char *group;
     Look look;
-    uint32_t line; /* of the scene file that has it from the start, or 0. It is only carried */
+    uint32_t line; /* the scene line that defines it, or 0. The physics ignores it */
 } BodyDef;
 
 typedef enum { LINK_SPRING, LINK_ROD, LINK_ROPE, LINK_HINGE, LINK_WELD, LINK_SLIDER } LinkKind;
@@ -132,8 +132,8 @@ static inline bool end_is_fixed(LinkEnd end) {
 
 /* Several links may have the same name. */
 typedef struct {
-    uint32_t number;  /* from 1, and no higher than there are names; 0: none */
-    const char *text; /* only carried. It must outlive every world */
+    uint32_t number;  /* from 1 to the number of names; 0: none */
+    const char *text; /* the physics ignores it. It must outlive every world */
 } LinkName;
 
 /* Magnitudes, in newtons and newton metres. */
@@ -175,9 +175,10 @@ static inline Range range_widened(Range range, double number) {
     return (Range){fmin(range.low, number), fmax(range.high, number)};
 }
 
-/* A hinge travels by the degrees that b turns against a, and a slider by the metres that a moves
- * along b. Both count from how it is placed, which is all that a weld or a slider knows of its
- * ends' points. */
+/* A link's travel is what its range limits and its motor drives. For a hinge it is the degrees that
+ * b has turned against a, and for a slider the metres that a has moved along b. Both count from
+ * where the bodies were when the link was added. A weld or a slider ignores its ends' points, and
+ * holds the bodies as they lie at that time. */
 typedef struct {
     LinkKind kind;
     bool has_pivot;            /* hinge: `pivot` then takes the place of both ends' points */
@@ -190,12 +191,13 @@ typedef struct {
     double motor_speed;        /* travel a second */
     double motor_effort;       /* the most that the motor gives, in N m or N; 0: no limit */
     LinkName name;
-    LinkLoad strength;   /* above either part it breaks; 0: no limit */
-    uint32_t line;       /* as of a BodyDef */
-    LinkRecord last_run; /* only carried, for the sandbox */
+    LinkLoad strength;   /* it breaks if its force or its torque is above this; 0: no limit */
+    uint32_t line;       /* as in a BodyDef */
+    LinkRecord last_run; /* for the sandbox; the physics ignores it */
 } LinkDef;
 
-/* A hinge, weld or slider: it holds its bodies at a point or a line, where they usually overlap. */
+/* A fitting is a hinge, a weld or a slider. It holds its bodies at a point or on a line, where they
+ * usually overlap. */
 static inline bool link_is_fitting(LinkKind kind) {
     return kind >= LINK_HINGE;
 }

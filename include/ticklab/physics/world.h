@@ -96,7 +96,8 @@ typedef struct {
     double angular; /* about 0,0 */
 } Momentum;
 
-/* The bodies whose names have a stem for which `by_stem` holds `number`. */
+/* A set of bodies that a rule names with one word. A body is in it if `by_stem` holds `number` at
+ * the stem of its name. */
 typedef struct {
     const uint32_t *by_stem;
     size_t stem_count;
@@ -139,20 +140,22 @@ void world_configure(World *world, const WorldDef *def);
 void world_limit_contacts(World *world, size_t most);
 /* Returns NO_BODY past the limit. */
 BodyIndex world_add_body(World *world, const BodyDef *def);
-/* It can no longer be found, but keeps its index until world_sweep, with which a step begins. That
- * closes the gaps of any number at once, and takes their links away. */
+/* The body can no longer be found, but all indices stay as they are until world_sweep. That call
+ * closes the gaps of all removed bodies at once, and removes their links. Each step begins with
+ * it. */
 void world_remove_body(World *world, BodyIndex body);
 void world_sweep(World *world);
 /* Returns false if an end names a body that is not there, or past the limit. */
 bool world_add_link(World *world, const LinkDef *def);
 void world_add_emitter(World *world, const EmitterDef *def);
 void world_teleport(World *world, BodyIndex body, Vec2 to);
-/* The move is interpolated, unless `at_once`: then each part that changes is set in `prev` too. */
+/* The picture interpolates the move, unless `at_once` is set: then each coordinate that changes is
+ * also set in `prev`. */
 void world_set_pose(World *world, BodyIndex body, Pose pose, bool at_once);
 /* These two do nothing to a static body. */
 void world_set_velocity(World *world, BodyIndex body, Vec2 vel);
 void world_set_spin(World *world, BodyIndex body, double spin);
-/* It acts on a dynamic body's centre in every step, until world_clear_forces. */
+/* The force acts on a dynamic body's centre in every step, until world_clear_forces. */
 void world_set_force(World *world, BodyIndex body, Vec2 force);
 void world_clear_forces(World *world);
 /* A pinned body is static and at rest; one that is not is dynamic. */
@@ -163,13 +166,15 @@ void world_blast(World *world, Vec2 centre, double radius, double speed);
 void world_grab(World *world, BodyIndex body, Vec2 point);
 void world_drag(World *world, Vec2 target);
 void world_release(World *world);
-/* Makes the emitter's next body now, if it has one left. Its own rhythm goes on as it was. */
+/* Makes the emitter's next body now, if it has one left. The times of its regular bodies stay as
+ * they are. */
 void world_emit(World *world, int32_t emitter);
-/* Sets where its bodies begin, and how they move. */
+/* Sets where the emitter's bodies start, and how they move. */
 void world_aim(World *world, int32_t emitter, Pose pose, Vec2 vel, double spin);
 /* Sets the speed of all motors of that name, and returns how many links have the name. */
 int32_t world_drive(World *world, uint32_t name, double speed);
-/* Removes all links of that name. Like a body, they wait for world_sweep. */
+/* Removes all links of that name. Like a removed body, they keep their indices until
+ * world_sweep. */
 void world_remove_links(World *world, uint32_t name);
 
 /* A game's own state. Its variables are only copied and hashed. */
@@ -185,7 +190,7 @@ void world_hash_random(World *world);
 void world_blame_rule(World *world, uint32_t line, RuleFailure failure);
 /* From now on, world_touching also knows of the hits within the last step. */
 void world_keep_hit_events(World *world);
-/* The links that are added from now on are gauged: their loads are measured. */
+/* Makes the world measure the loads on its links. Call this before adding any. */
 void world_gauge_links(World *world);
 
 /* Reading. Pointers last until the next change or step. */
@@ -201,9 +206,9 @@ Link world_link(const World *world, int32_t index);
 LinkGauge world_link_gauge(const World *world, int32_t index);
 /* The gauged links that are gone, in the order in which they went. */
 const FormerLink *world_former_links(const World *world, size_t *count);
-/* An end of a Link, in the world. */
+/* Where an end of a Link is in the world. */
 Vec2 world_place_of_end(const World *world, BodyIndex body, Vec2 point);
-/* Where its next body will begin, among the rest. */
+/* The emitter as it now stands, including where its next body will start. */
 EmitterDef world_describe_emitter(const World *world, int32_t index);
 Grab world_grabbed(const World *world);
 /* Returns NO_BODY if it is not there. */
@@ -212,7 +217,7 @@ BodyIndex world_find(const World *world, BodyRef body);
 const Body *world_find_body(const World *world, BodyRef body);
 Vec2 world_force(const World *world, BodyIndex body);
 bool world_has_link(const World *world, uint32_t name);
-/* Of the newest link of that name that has a motor; NaN if there is none. */
+/* The motor speed of the newest link of that name that has a motor; NaN if there is none. */
 double world_motor_speed(const World *world, uint32_t name);
 /* The most that any link of that name bore, as a mean over the last step. For a spring, it is the
  * force at the end of that step. */
@@ -225,7 +230,7 @@ bool world_touching_any(const World *world, BodyIndex body, const Crowd *crowd);
  * particles, and through the bodies that it starts inside. */
 double world_ray(const World *world, Vec2 origin, Vec2 direction);
 Energy world_energy(const World *world);
-/* Of moving and of turning. */
+/* The energy of moving and of turning together. */
 double world_kinetic_energy(const World *world);
 Momentum world_momentum(const World *world);
 /* hash_double over x, y, angle, vx, vy and spin of each body in turn, and then over the
@@ -234,7 +239,7 @@ uint64_t world_hash(const World *world);
 /* A check of the same values that is fast enough for every tick. */
 Checksum world_checksum(const World *world);
 
-/* From a point to the outline: negative inside. */
+/* The distance from a point, in the shape's own frame, to the outline. It is negative inside. */
 double shape_distance(const Shape *shape, Vec2 point);
 
 #endif

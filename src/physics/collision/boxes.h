@@ -38,7 +38,7 @@ static inline void manifold_of_boxes(Manifold *manifold, const Hull *a, const Hu
     BoxBatch batch;
     box_batch_set(&batch, 0, a, b, slop);
     box_batch_set(&batch, 1, a, b, slop);
-    portable_kernels.meet_boxes(&batch, 1);
+    portable_kernels.collide_boxes(&batch, 1);
     *manifold = box_batch_manifold(&batch, 0);
 }
 

@@ -14,11 +14,12 @@ enum { EVERY_SIDE = 0xffff };
 struct Broad {
     Tree tree;
     IndexList moved, found;
-    /* By slot: `search`, plus a bit for each side on which the body in hand needs no new pair. A
-     * lower number is left from an earlier body. */
+    /* By slot: the value of `search`, plus a bit for each side (see Pair) on which that body needs
+     * no new pair with the one that is being searched for. A value below `search` is left from an
+     * earlier search, so the array is never cleared. */
     ARRAY_OF(uint64_t) known;
     uint64_t search;
-    size_t filtered; /* pairs, since all that had moved were last seen to */
+    size_t filtered; /* pairs that the filter has excluded in this pass over `moved` */
 };
 
 Broad *broad_create(void) {
@@ -72,18 +73,18 @@ static void mark_known(const World *world, Broad *broad, Slot slot) {
 
 static void add_pair(World *world, Slot a, Slot b, int side) {
     if (pairs_add(world, a, b, side)) {
-        list_pair(world, (int32_t)world->pairs.count - 1);
+        regions_list_pair(world, (int32_t)world->pairs.count - 1);
         islands_note_pair(world, a, b);
     }
 }
 
 /* Bodies that pass through each other still cost a search, so they count against the limit. */
-static size_t drop_the_filtered(World *world, Slot slot, Slot *found, size_t count) {
+static size_t drop_filtered_bodies(World *world, Slot slot, Slot *found, size_t count) {
     Broad *const broad = world->scratch->broad;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         found[kept] = found[i];
-        kept += !filter_parts(world->scratch->filter, world, slot, found[i]);
+        kept += !filter_excludes(world->scratch->filter, world, slot, found[i]);
     }
     broad->filtered += count - kept;
     if (broad->filtered > 2 * world->max_contacts) {
@@ -105,7 +106,7 @@ static void meet_neighbours(World *world, Slot slot, int image) {
         count += (size_t)!is_known(broad, other, image) &
                  (dynamic || collider_is_dynamic(&world->colliders.items[other]));
     }
-    count = filter_is_needed(world) ? drop_the_filtered(world, slot, found, count) : count;
+    count = filter_is_needed(world) ? drop_filtered_bodies(world, slot, found, count) : count;
     sort_indices(found, count);
     for (size_t i = 0; i < count; i++) {
         if (found[i] < slot) {
@@ -136,7 +137,7 @@ static void find_pairs(World *world, Slot slot) {
 static void find_pairs_of_moved(World *world) {
     IndexList *const moved = &world->scratch->broad->moved;
     for (size_t i = 0; i < moved->count && world->status.condition == WORLD_SOUND; i++) {
-        fetch_lists_ahead(world, moved, i);
+        prefetch_pair_lists(world, moved, i);
         find_pairs(world, moved->items[i]);
     }
     moved->count = world->scratch->broad->filtered = 0;
@@ -244,7 +245,8 @@ static void predict(World *world, Slot slot, double duration) {
     }
 }
 
-/* In a loop of its own, where the long sums of one body need not wait for those of the last. */
+/* This has a loop of its own, so that the processor can work on the series of several bodies at
+ * once. */
 static void find_rotations(World *world) {
     Scratch *const scratch = world->scratch;
     const IndexList movers = scratch->movers;

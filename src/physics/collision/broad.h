@@ -14,14 +14,14 @@ void broad_renumber(Broad *broad, Renumbering renumbering);
 /* The slots whose bounds overlap the box, in no set order. The list lasts until the next search. */
 IndexList broad_search(const World *world, Box box);
 
-/* Gives bounds to the bodies that are not awake and have none that hold, and wakes
- * whatever sleeps where they have appeared. */
+/* Renews the outdated bounds of the bodies that are not awake, and wakes any sleeping body that
+ * they have a pair with. */
 void broad_add_resting(World *world);
 /* As a slice of `duration` seconds starts: sets the course and motion margin of each of the
  * region's movers, and makes sure of the pairs for every path within them. */
 void broad_predict(World *world, double duration);
-/* Drops the pairs that have parted, in those of the regions from `first` to before `end` whose time
- * for that has come. */
+/* Drops the pairs that have separated, in each region from `first` to before `end` whose list has
+ * reached its `prune_at`. */
 void broad_prune(World *world, int32_t first, int32_t end);
 /* Adds any missing pairs of a body that has left its motion margin, and whose centre stays in
  * `path`. */

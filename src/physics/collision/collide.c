@@ -50,7 +50,7 @@ HOT void hulls_now(Hull hulls[2], const World *world, const Pair *pair, PairKind
 }
 
 /* Fills in `closing` and `passing`, which a contact that goes on does not need. */
-HOT void survey(Encounter *meeting, double duration) {
+HOT void measure_motion(Encounter *meeting, double duration) {
     const Vec2 relative = vec_sub(spatial_linear(*meeting->vel_b), spatial_linear(*meeting->vel_a));
     const double swing = meeting->round ? 0
                                         : fabs(meeting->vel_a->angle) * meeting->a->arm +
@@ -69,7 +69,7 @@ HOT void wake_if_asleep(World *world, Slot slot) {
 
 /* The copy lets the manifold of the common case stay in registers. */
 HOT void keep_contact(World *world, const PairView *view, const Manifold *manifold, bool tangled) {
-    if (world->scratch->sorts_contacts & (view->of_a->undecided | view->of_b->undecided)) {
+    if (world->scratch->sorts_contacts & (view->of_a->may_be_direct | view->of_b->may_be_direct)) {
         const Manifold copy = *manifold;
         solvers_add_contact(world, view->index, &copy, false);
     } else {
@@ -96,7 +96,8 @@ static void note_landing(World *world, int32_t index, const Manifold *manifold, 
     }
 }
 
-/* Marks the bodies that land squarely, and returns whether there are new ones. */
+/* Marks the bodies that will land on two fixed ones at the same moment, and returns whether any
+ * mark is new. */
 static bool mark_landings(World *world) {
     Scratch *const scratch = world->scratch;
     bool any = false;
@@ -118,11 +119,11 @@ HOT void assign_afresh(World *world, int32_t index, const Manifold *manifold, co
     const PairView view = pair_view(world, index);
     Pair *const pair = view.pair;
     Encounter meeting = encounter_of(world, &view, manifold, round);
-    survey(&meeting, slice->duration);
+    measure_motion(&meeting, slice->duration);
     PairRole role = role_of(world, pair, &meeting, slice);
     const bool pinches = role == PAIR_CONTACT && starts_a_pinch(world, pair, &meeting, slice);
     if (pinches &&
-        !(meeting.a->undecided && meeting.b->undecided && meeting.closing < meeting.size)) {
+        !(meeting.a->may_be_direct && meeting.b->may_be_direct && meeting.closing < meeting.size)) {
         role = PAIR_WATCHED;
     } else if (pinches) {
         world->regions.items[world->scratch->region].loaded = true;
@@ -178,7 +179,7 @@ HOT void assign(World *world, const PairView *view, const Manifold *manifold, co
 }
 
 /* Which pairs are in range cannot be predicted, so this loop does not branch on it. */
-static void sort_out_near(World *world, double duration) {
+static void list_near_pairs(World *world, double duration) {
     Scratch *const scratch = world->scratch;
     const IndexList live = scratch->region_steps.items[scratch->region].live;
     Pair *const pairs = world->pairs.items;
@@ -224,7 +225,7 @@ HOT bool stays_idle(const World *world, const PairView *view, const Hull hulls[2
                      reach_along(&hulls[0], apart.normal) -
                      reach_along(&hulls[1], vec_scale(apart.normal, -1));
     Encounter meeting = encounter_of(world, view, &apart, false);
-    survey(&meeting, duration);
+    measure_motion(&meeting, duration);
     pair->clearance = (float)apart.distance;
     return pair->has_axis = cannot_meet(world, pair, &meeting);
 }
@@ -234,7 +235,7 @@ HOT void assign_kind(World *world, const Slice *slice, PairKind kind) {
     const bool large = world->bodies.count >= LARGE_WORLD;
     for (size_t i = 0; i < pairs.count; i++) {
         if (large) {
-            fetch_pairs_ahead(world, &pairs, i);
+            prefetch_pairs(world, &pairs, i);
         }
         const PairView view = pair_view(world, pairs.items[i]);
         Hull hulls[2];
@@ -253,11 +254,12 @@ HOT void find_outline_manifold(Manifold *manifold, const World *world, Pair *pai
         pair->hint = manifold_of_hulls(manifold, &hulls[0], &hulls[1], slop);
     }
     if (pair_has_seams(world, pair)) {
-        *manifold = seams_mend(*manifold, world, pair, hulls[0], hulls[1]);
+        *manifold = seams_remove_ghost(*manifold, world, pair, hulls[0], hulls[1]);
     }
 }
 
-/* A manifold is one long chain of operations. In a loop of their own, several run at once. */
+/* Finding a manifold is one long chain of dependent operations. In a loop that does nothing else,
+ * the processor works on several at once. */
 static void assign_outlines(World *world, const Slice *slice) {
     enum { GROUP = 32 };
     const IndexList pairs = world->scratch->near[KIND_OTHER];
@@ -299,7 +301,7 @@ HOT void assign_box_batch(World *world, const Slice *slice, const BoxBatch *batc
         if (pair_has_seams(world, view.pair)) {
             Hull hulls[2];
             hulls_now(hulls, world, view.pair, KIND_BOXES);
-            manifold = seams_mend(manifold, world, view.pair, hulls[0], hulls[1]);
+            manifold = seams_remove_ghost(manifold, world, view.pair, hulls[0], hulls[1]);
         }
         assign(world, &view, &manifold, slice, false);
     }
@@ -315,7 +317,7 @@ static void assign_boxes(World *world, const Slice *slice) {
         for (size_t i = 0; i < count; i += BATCH_WIDTH) {
             load_boxes(&batches[i / BATCH_WIDTH], world, &pairs.items[first + i], count - i);
         }
-        kernels_in_use()->meet_boxes(batches, count);
+        kernels_in_use()->collide_boxes(batches, count);
         for (size_t i = 0; i < count; i += BATCH_WIDTH) {
             assign_box_batch(world, slice, &batches[i / BATCH_WIDTH], &pairs.items[first + i],
                              count - i);
@@ -337,7 +339,7 @@ static void assign_all(World *world, const Slice *slice) {
     solvers_prepare(world);
     world->scratch->watched.count = 0;
     if (world->status.condition == WORLD_SOUND) {
-        sort_out_near(world, slice->duration);
+        list_near_pairs(world, slice->duration);
         assign_near(world, slice);
     }
 }
@@ -352,7 +354,7 @@ void collide(World *world, const Slice *slice) {
     assign_all(world, slice);
     while (mark_landings(world) || world->scratch->woke || has_unsorted_pinch(world)) {
         if (world->scratch->woke) {
-            rebuild_awake_lists(world);
+            regions_list_woken(world);
             broad_predict(world, slice->duration);
             broad_prune(world, world->scratch->region, world->scratch->region + 1);
         }

@@ -17,9 +17,9 @@ bool pairs_add(World *world, Slot a, Slot b, int side);
 /* In the regions that are due, drops the pairs that cannot meet any more, and sorts the rest so
  * that neighbours in the list are neighbours in memory. */
 void pairs_prune(World *world);
-/* Before bodies change their slots from `first_slot` on: takes the end of the list of pairs out of
- * the bodies' own lists, and returns where that end starts. Afterwards, pairs_renumber puts it
- * back. */
+/* Call pairs_unlist before the bodies from `first_slot` on change their slots. It takes their first
+ * pair and all later pairs out of the bodies' lists, and returns that first index. Afterwards,
+ * pairs_renumber puts back those whose bodies remain. */
 int32_t pairs_unlist(World *world, Slot first_slot);
 void pairs_renumber(World *world, int32_t first, Renumbering renumbering);
 /* For when the walls change: drops the pairs with walls and images, and has every body given new

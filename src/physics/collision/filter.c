@@ -32,7 +32,7 @@ static Slot *find_compounds(const World *world) {
     return firsts;
 }
 
-void filter_plan(Filter *filter, const World *world) {
+void filter_update(Filter *filter, const World *world) {
     filter->fittings.count = 0;
     filter->count = 0;
     if (world->weld_count == 0) {
@@ -50,7 +50,7 @@ void filter_plan(Filter *filter, const World *world) {
     ARRAY_SORT(filter->fittings, compare_keys);
 }
 
-bool filter_parts(const Filter *filter, const World *world, Slot a, Slot b) {
+bool filter_excludes(const Filter *filter, const World *world, Slot a, Slot b) {
     const char *const group = world->cold_data.items[a].group;
     if (group && group == world->cold_data.items[b].group) {
         return true;

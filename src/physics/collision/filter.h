@@ -7,15 +7,16 @@
 #include "physics/scratch.h"
 
 typedef struct Filter {
-    Slot *compounds;             /* by slot, as far as `count`: a member that stands for all */
+    Slot *compounds;             /* by slot, up to `count`: the first member of its compound */
     Slot count;                  /* 0 without welds */
     ARRAY_OF(uint64_t) fittings; /* pairs of compounds, sorted */
 } Filter;
 
 void filter_free(Filter *filter);
-/* It depends on the links and on which bodies are dynamic. */
-void filter_plan(Filter *filter, const World *world);
-bool filter_parts(const Filter *filter, const World *world, Slot a, Slot b);
+/* Call this when the links change, or which bodies are dynamic. */
+void filter_update(Filter *filter, const World *world);
+/* Whether the two bodies pass through each other. */
+bool filter_excludes(const Filter *filter, const World *world, Slot a, Slot b);
 
 static inline bool filter_is_needed(const World *world) {
     return world->has_groups || world->weld_count > 0;

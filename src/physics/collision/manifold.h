@@ -40,10 +40,11 @@ HOT Box hull_core_box(Hull hull) {
 
 /* `slop` is the length below which a difference does not count. */
 FaceHint manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop);
-/* Tries only the face that it found before. Returns whether that still serves. */
+/* Tries only the face that manifold_of_hulls found before. Returns whether that is still good. */
 bool manifold_from_hint(Manifold *manifold, const Hull *a, const Hull *b, double slop,
                         FaceHint hint);
-/* With that face of `a` alone, as if it had no corners: no point where `b` is not over it. */
+/* The manifold with one face of `a`, as if that had no corners. It has no point unless `b` lies
+ * over the face. */
 void manifold_with_face(Manifold *manifold, Hull a, int face, Hull b, double slop);
 void manifold_with_wall(Manifold *manifold, Wall wall, Hull b);
 

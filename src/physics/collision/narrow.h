@@ -89,7 +89,7 @@ HOT void manifold_of_pair(Manifold *manifold, const World *world, const Pair *pa
         manifold_of_hulls(manifold, a, b, SLOP * pair_size(world, pair));
     }
     if (kind != KIND_CIRCLES && pair_has_seams(world, pair)) {
-        *manifold = seams_mend(*manifold, world, pair, *a, *b);
+        *manifold = seams_remove_ghost(*manifold, world, pair, *a, *b);
     }
 }
 

@@ -57,7 +57,8 @@ static bool may_meet(const World *world, const Pair *pair) {
     if (pair->a == GROUND) {
         return box_crosses(bounds, wall_at(&world->def, pair->side));
     }
-    if (filter_is_needed(world) && filter_parts(world->scratch->filter, world, pair->a, pair->b)) {
+    if (filter_is_needed(world) &&
+        filter_excludes(world->scratch->filter, world, pair->a, pair->b)) {
         return false;
     }
     return boxes_overlap(world->proxies.items[pair->a].bounds,
@@ -96,7 +97,7 @@ static void sort_by_first(World *world) {
 typedef ARRAY_OF(Pair) PairList;
 
 /* Of the regions that are due. The pairs of all others are taken out and returned. */
-static PairList drop_the_parted(World *world) {
+static PairList drop_parted_pairs(World *world) {
     const RegionStep *const steps = world->scratch->region_steps.items;
     PairList others = {0};
     size_t count = 0;
@@ -115,7 +116,7 @@ static PairList drop_the_parted(World *world) {
 }
 
 /* The pairs are sorted, so each body's joints are looked through once. */
-static void drop_the_joined(World *world) {
+static void drop_jointed_pairs(World *world) {
     Slot *const joined_to = memory_alloc(world->bodies.count, sizeof *joined_to);
     size_t count = 0;
     Slot marked = GROUND;
@@ -139,12 +140,12 @@ static void drop_the_joined(World *world) {
 }
 
 void pairs_prune(World *world) {
-    const PairList others = drop_the_parted(world);
+    const PairList others = drop_parted_pairs(world);
     if (world->pairs.count > 0) {
         sort_by_first(world);
     }
     if (world->links.count > (size_t)world->spring_count) {
-        drop_the_joined(world);
+        drop_jointed_pairs(world);
     }
     for (size_t i = 0; i < others.count; i++) {
         world->pairs.items[world->pairs.count++] = others.items[i];

@@ -34,21 +34,23 @@ static inline double pair_bounce(const World *world, const Pair *pair) {
 
 /* Whether both can move, and both rest on or are jointed to something. */
 static inline bool in_a_pile(const Collider *a, const Collider *b) {
-    return a->held && b->held && collider_is_dynamic(a) && collider_is_dynamic(b);
+    return a->was_pressed && b->was_pressed && collider_is_dynamic(a) && collider_is_dynamic(b);
 }
 
-/* In a crowd, a light body is seldom alone in bearing a heavy one. */
+/* Whether one body is far heavier than the other. The limit is higher in a crowd, where a light
+ * body seldom bears a heavy one alone. */
 static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
     const Collider *const a = &world->colliders.items[pair->a];
     const Collider *const b = &world->colliders.items[pair->b];
     const double least = min_of(a->inv_mass, b->inv_mass);
     return max_of(a->inv_mass, b->inv_mass) >
-               (a->undecided || b->undecided ? LOPSIDED : LOPSIDED_IN_CROWD) * least &&
+               (a->may_be_direct || b->may_be_direct ? LOPSIDED : LOPSIDED_IN_CROWD) * least &&
            least > 0;
 }
 
-/* An impact moves a body of a long linkage without the rest, so a heavier one would carry it off. A
- * contact in the direct solver stops any mass, so such an impact ends the slice to make one. */
+/* Whether a heavier body strikes a member of a long linkage. An impact would move that member
+ * without the rest, and so let the heavier body carry it off. A contact in the direct solver stops
+ * any mass, so such an impact ends the slice, and the next slice makes it a contact. */
 static inline bool drags_a_link(const World *world, const Pair *pair) {
     if (!world->scratch->sorts_contacts) {
         return false;
@@ -81,8 +83,8 @@ HOT double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
         max_of(max_of(falling, chatter), pair_load(world, pair) / 2) * rest_time +
         REST_SPEED * pair_size(world, pair);
     /* In a crowd, a rebound that is over within a slice would only set off others. */
-    const bool in_crowd =
-        !(world->colliders.items[pair->a].undecided | world->colliders.items[pair->b].undecided);
+    const bool in_crowd = !(world->colliders.items[pair->a].may_be_direct |
+                            world->colliders.items[pair->b].may_be_direct);
     return in_crowd ? threshold / clamp(pair_bounce(world, pair), LEAST_CROWD_BOUNCE, 1)
                     : threshold;
 }
@@ -105,8 +107,8 @@ HOT bool spins_too_fast(const Encounter *meeting, double duration) {
     return max_of(spin_a, spin_b) * duration > MOST_CONTACT_TURN;
 }
 
-/* A fixed normal puts a plane where the surface curves away or ends. That is harmless while the
- * bodies touch already, or pass each other slowly. */
+/* Whether one fixed normal is good enough for the slice. It puts a plane where the surface curves
+ * away or ends. That is harmless while the bodies touch already, or pass each other slowly. */
 HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
     const double slop = SLOP * meeting->size;
     const bool slow = meeting->round ? meeting->passing * meeting->passing <
@@ -119,7 +121,7 @@ HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
     return slow || crowded || meeting->manifold->distance < slop || pair->a == GROUND;
 }
 
-/* The commonest case of comes_to_rest, and a quick one to tell. */
+/* A quick test for the commonest case of comes_to_rest. */
 HOT bool lies_still(const World *world, const Pair *pair, const Encounter *meeting) {
     const Manifold *const manifold = meeting->manifold;
     return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
@@ -127,7 +129,7 @@ HOT bool lies_still(const World *world, const Pair *pair, const Encounter *meeti
                pair_load(world, pair) / 2 * world->scratch->rest_time + REST_SPEED * meeting->size;
 }
 
-/* Of a pair with bounce: whether it touches, and too gently to bounce. */
+/* For a pair with bounce: whether it touches, and too gently to bounce. */
 HOT bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
                        const Slice *slice) {
     const Manifold *const manifold = meeting->manifold;
@@ -204,7 +206,7 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
     return lasts ? PAIR_CONTACT : PAIR_WATCHED;
 }
 
-/* Of a contact: whether a heavy body is closing on a much lighter one. */
+/* For a contact: whether a heavy body is closing on a much lighter one. */
 HOT bool starts_a_pinch(const World *world, const Pair *pair, const Encounter *meeting,
                         const Slice *slice) {
     return closes_at(GENTLE_PUSH, pair, meeting, slice) && pair_is_lopsided(world, pair) &&

@@ -2,7 +2,7 @@
 
 #include "broad.h"
 
-/* A corner of a static body's core, in the world. */
+/* A tip is a corner of a static body's core, in the world. It may lie on a neighbour's face. */
 typedef struct {
     Slot slot;
     Vec2 point;
@@ -134,12 +134,14 @@ static void find_seams_of(World *world, Slot slot) {
 }
 
 /* Returns false if they are so many that all may as well be searched. */
-static bool list_reshaped(const World *world, IndexList *slots) {
+static bool list_near_changes(const World *world, IndexList *slots) {
     const Scratch *const scratch = world->scratch;
-    for (size_t i = 0; i < scratch->reshaped.count && slots->count < world->bodies.count; i++) {
+    for (size_t i = 0; i < scratch->changed_scenery.count && slots->count < world->bodies.count;
+         i++) {
         for (int image = 0; image < image_count(&world->def); image++) {
-            const IndexList found = broad_search(
-                world, box_shifted(scratch->reshaped.items[i], image_shift(&world->def, image)));
+            const IndexList found =
+                broad_search(world, box_shifted(scratch->changed_scenery.items[i],
+                                                image_shift(&world->def, image)));
             for (size_t j = 0; j < found.count; j++) {
                 ARRAY_PUSH(*slots, found.items[j]);
             }
@@ -151,7 +153,7 @@ static bool list_reshaped(const World *world, IndexList *slots) {
 void seams_update(World *world) {
     Scratch *const scratch = world->scratch;
     IndexList slots = {0};
-    if (scratch->seams.count < scratch->seam_limit && list_reshaped(world, &slots)) {
+    if (scratch->seams.count < scratch->seam_limit && list_near_changes(world, &slots)) {
         sort_indices(slots.items, slots.count);
         for (size_t i = 0; i < slots.count; i++) {
             if (i == 0 || slots.items[i] != slots.items[i - 1]) {
@@ -165,11 +167,12 @@ void seams_update(World *world) {
         }
         scratch->seam_limit = 2 * scratch->seams.count + world->bodies.count;
     }
-    scratch->reshaped.count = 0;
+    scratch->changed_scenery.count = 0;
     free(slots.items);
 }
 
-/* In these, the manifold is that of the piece and then the body. */
+/* The rest of this file removes ghost collisions. A manifold here has the static piece as its body
+ * a, and the moving body as b. */
 
 static int points_near(const Seam *seam, const Manifold *manifold, double distance) {
     const double lever = vec_cross(seam->corner, manifold->normal);
@@ -180,7 +183,8 @@ static int points_near(const Seam *seam, const Manifold *manifold, double distan
     return count;
 }
 
-/* The neighbour may cover only the start of the piece's flank. What touches the rest is real. */
+/* Whether the contact is at the seam's corner. The neighbour may hide only the start of the piece's
+ * flank, and a contact with the rest of it is real. */
 static bool is_at_corner(const Seam *seam, const Manifold *manifold, const Collider *body) {
     const Vec2 normal = manifold->normal;
     if (vec_dot(normal, seam->edges[0]) > NORMAL_ROUNDING ||
@@ -202,8 +206,8 @@ static bool is_ghost(const Seam *seam, const Manifold *manifold, const Collider 
 }
 
 /* The answer must not depend on the order of the seams, which the broad phase's tree decides. */
-static void mend(Manifold *manifold, const World *world, Slot piece, Slot mover, const Hull *a,
-                 const Hull *b) {
+static void remove_ghost(Manifold *manifold, const World *world, Slot piece, Slot mover,
+                         const Hull *a, const Hull *b) {
     const ColdData *const cold = &world->cold_data.items[piece];
     const Collider *const body = &world->colliders.items[mover];
     const Seam *const seams = world->scratch->seams.items + cold->first_seam;
@@ -223,12 +227,13 @@ static void mend(Manifold *manifold, const World *world, Slot piece, Slot mover,
 }
 
 /* A pair with a wall may be left from before its body was pinned. */
-Manifold seams_mend(Manifold manifold, const World *world, const Pair *pair, Hull a, Hull b) {
+Manifold seams_remove_ghost(Manifold manifold, const World *world, const Pair *pair, Hull a,
+                            Hull b) {
     if (world->colliders.items[pair->a].has_seams) {
-        mend(&manifold, world, pair->a, pair->b, &a, &b);
+        remove_ghost(&manifold, world, pair->a, pair->b, &a, &b);
     } else if (pair->a != GROUND) {
         manifold_swap(&manifold);
-        mend(&manifold, world, pair->b, pair->a, &b, &a);
+        remove_ghost(&manifold, world, pair->b, pair->a, &b, &a);
         manifold_swap(&manifold);
     }
     return manifold;

@@ -18,14 +18,15 @@ typedef struct Seam {
     Vec2 flank;       /* the normal of its own face that the neighbour hides */
     Vec2 out, onward; /* the neighbour's face: its normal, and the way that it goes on */
     double misfit;    /* how far the corner is from that face */
-    int32_t face;     /* its own that continues the surface, or NO_FACE if that bends away */
+    int32_t face;     /* its own face that continues the surface, or NO_FACE if that bends away */
 } Seam;
 
 /* Finds the seams again where scenery has changed. The broad phase must have seen that scenery. */
 void seams_update(World *world);
 
-/* Returns the manifold of a pair without its ghost, if it has one. One of the two has seams. All is
- * passed by value, so that callers can keep their own in registers. */
-Manifold seams_mend(Manifold manifold, const World *world, const Pair *pair, Hull a, Hull b);
+/* Returns the manifold without its ghost collision, if it has one. One of the two bodies must have
+ * seams. Arguments are passed by value, so that callers can keep theirs in registers. */
+Manifold seams_remove_ghost(Manifold manifold, const World *world, const Pair *pair, Hull a,
+                            Hull b);
 
 #endif

@@ -1,5 +1,6 @@
-/* A tree of boxes that finds which bodies' bounds overlap a box. Its shape affects speed alone, so
- * it is rebuilt whenever searching a worn tree has cost as much as a new one would. */
+/* A bounding volume tree, which finds the bodies whose bounds overlap a box. Updates make its boxes
+ * looser. Its shape affects only the speed, so it is rebuilt whenever searches have cost as much as
+ * building it. */
 #ifndef PHYSICS_COLLISION_TREE_H
 #define PHYSICS_COLLISION_TREE_H
 

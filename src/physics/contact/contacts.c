@@ -6,14 +6,15 @@
 /* A contact whose bodies are moved apart as the slice ends, if they overlap too much. */
 typedef struct {
     int32_t batch;
-    uint32_t quad; /* the serial of its first contact */
+    uint32_t quad; /* the Batch.serial of the first contact in its half of the batch */
     uint8_t batch_set, elem;
     double deepest; /* the gap that it may not go below */
     double size;
 } Overlap;
 
 struct Contacts {
-    ARRAY_OF(Overlap) tangles, backstops; /* the latter against bodies that cannot give way */
+    /* Tangled pairs, and pairs that have sunk deep into a body that cannot give way. */
+    ARRAY_OF(Overlap) tangles, backstops;
     KernelStep step;
     const SolverKernels *kernels;
 };
@@ -116,8 +117,8 @@ static void slide_apart(World *world, Overlap overlap, double distance, double f
     }
 }
 
-/* Each move changes the next, so their order is part of the results: quad by quad, as those were
- * begun. */
+/* Each move changes the next, so their order is part of the results. They go by quads (half
+ * batches), in the order in which those were opened. */
 static int compare_overlaps(const void *first, const void *second) {
     const Overlap *const a = first;
     const Overlap *const b = second;
@@ -161,8 +162,9 @@ static void note_overlap(World *world, const Pair *pair, Overlap overlap) {
     }
 }
 
-/* Asks for the columns that finishing reads of a later batch, and for the pairs of a nearer one. */
-HOT void fetch_ahead(const World *world, const BatchSet *set, size_t now, bool two_points) {
+/* Prefetches the columns that finish_set reads from a later batch, and the pairs of a nearer
+ * one. */
+HOT void prefetch_ahead(const World *world, const BatchSet *set, size_t now, bool two_points) {
     if (now + 2 * BATCHES_AHEAD >= batch_count(set)) {
         return;
     }
@@ -206,14 +208,14 @@ HOT double finish_element(Pair *pair, const Batch *batch, int elem, bool two_poi
 /* Returns the worst strain, and leaves each contact's in its batch. */
 HOT double finish_set(World *world, const Slice slice, bool two_points) {
     const BatchSet *const set = &world->scratch->packing->sets[two_points];
-    const bool fetches = world->scratch->packing->fetches;
+    const bool prefetches = world->scratch->packing->prefetches;
     const bool any_tangled = world->scratch->packing->any_tangled;
     Pair *const pairs = world->pairs.items;
     double worst = 0;
     for (size_t i = 0; i < batch_count(set); i++) {
         Batch *const batch = batch_at(set->batches, i, two_points);
-        if (fetches) {
-            fetch_ahead(world, set, i, two_points);
+        if (prefetches) {
+            prefetch_ahead(world, set, i, two_points);
         }
         for (int elem = 0; elem < BATCH_WIDTH; elem++) {
             if (batch->pair[elem] == END_OF_LIST) {
@@ -236,16 +238,16 @@ HOT double finish_set(World *world, const Slice slice, bool two_points) {
     return worst;
 }
 
-Load contacts_finish(World *world, const Slice *slice) {
+Demand contacts_finish(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
     contacts->tangles.count = contacts->backstops.count = 0;
     const double of_points = finish_set(world, *slice, false);
     const double of_faces = finish_set(world, *slice, true);
     undo_overlaps(world, slice);
-    return (Load){max_of(of_points, of_faces), contacts_count(world), of_faces > 1};
+    return (Demand){max_of(of_points, of_faces), contacts_count(world), of_faces > 1};
 }
 
-void contacts_tally(World *world, Load *loads) {
+void contacts_tally(World *world, Demand *demands) {
     const BatchSet *const sets = world->scratch->packing->sets;
     for (const BatchSet *set = sets; set < sets + 2; set++) {
         for (size_t i = 0; i < batch_count(set); i++) {
@@ -253,7 +255,8 @@ void contacts_tally(World *world, Load *loads) {
             for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
                 const Slot slot = dynamic_end(world, slot_at(batch->bodies.a[elem]),
                                               slot_at(batch->bodies.b[elem]));
-                load_add(&loads[island_of(world, slot)], (Load){batch->strain[elem], 1, false});
+                demand_add(&demands[island_of(world, slot)],
+                           (Demand){batch->strain[elem], 1, false});
             }
         }
     }

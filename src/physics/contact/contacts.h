@@ -22,9 +22,9 @@ void contacts_start(World *world, const Slice *slice);
 void contacts_push(World *world);
 void contacts_relax(World *world);
 /* Remembers the forces. */
-Load contacts_finish(World *world, const Slice *slice);
-/* After that, adds each contact to the load of its island. */
-void contacts_tally(World *world, Load *loads);
+Demand contacts_finish(World *world, const Slice *slice);
+/* After that, adds each contact to the demand of its island. */
+void contacts_tally(World *world, Demand *demands);
 
 /* How far a contact sags at the longest substep, over what is allowed. `load` is its force times
  * the sum of its bodies' inverse masses. */

@@ -21,7 +21,7 @@ void packing_clear(World *world) {
     for (size_t i = 0; i < COUNT_OF(packing->sets); i++) {
         colouring_clear(&packing->sets[i].colouring, world, world->scratch->movers);
     }
-    packing->fetches = batches_outgrow_cache(packing->count / BATCH_WIDTH, false);
+    packing->prefetches = batches_outgrow_cache(packing->count / BATCH_WIDTH, false);
     packing->count = 0;
     packing->any_tangled = false;
 }

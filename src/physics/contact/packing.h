@@ -1,5 +1,5 @@
-/* Packs contacts into the kernels' batches. The narrow phase does it for each one in each slice, so
- * it is compiled into that. */
+/* Packs contacts into the kernels' batches. The narrow phase does that for every contact in every
+ * slice, so most of it is inline. */
 #ifndef PHYSICS_CONTACT_PACKING_H
 #define PHYSICS_CONTACT_PACKING_H
 
@@ -20,7 +20,7 @@ typedef struct Packing {
     BatchSet sets[2];
     size_t count;
     bool any_tangled;
-    bool fetches; /* the batches of the last slice outgrew the cache */
+    bool prefetches; /* the batches of the last slice outgrew the cache */
 } Packing;
 
 Packing *packing_create(void);
@@ -70,9 +70,9 @@ HOT void pack_into(Packing *packing, const PairView *view, const Manifold *manif
                       collider_is_dynamic(view->of_b));
     Batch *const batch = batch_at(set->batches, position / BATCH_WIDTH, two_points);
     fill_element(batch, position % BATCH_WIDTH, view, manifold, tangled, two_points);
-    if (packing->fetches) {
-        batch_fetch_part(batch_at(set->batches, batch_count(set) + BATCHES_AHEAD, two_points),
-                         position % BATCH_WIDTH, two_points);
+    if (packing->prefetches) {
+        batch_prefetch_part(batch_at(set->batches, batch_count(set) + BATCHES_AHEAD, two_points),
+                            position % BATCH_WIDTH, two_points);
     }
     batch->serial[position % BATCH_WIDTH] = (uint32_t)packing->count++;
     if (tangled) {

@@ -147,7 +147,7 @@ HOT void make_node(Assembly *assembly, const World *world, size_t index, Slot sl
     node->inv_inertia = collider->inv_inertia;
     node->stiffening = 0;
     assembly->bodies.items[index].slot = slot;
-    assembly->bodies.items[index].turns = collider->has_arms;
+    assembly->bodies.items[index].turns = collider->linked_off_centre;
 }
 
 static void make_nodes(Assembly *assembly, const World *world) {
@@ -220,7 +220,7 @@ void assembly_measure(Assembly *assembly) {
     }
 }
 
-void assembly_aim(Assembly *assembly) {
+void assembly_set_jacobians(Assembly *assembly) {
     for (size_t i = 0; i < assembly->rows.count; i++) {
         assembly->system.equations.items[i].jacobian = assembly->rows.items[i].jacobian;
     }

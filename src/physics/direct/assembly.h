@@ -12,8 +12,8 @@ typedef struct {
     LinkState *link;
     double turn;           /* link_turn, for a row that measures it; otherwise 0 */
     double start, measure; /* what it measures as a step starts, and where the bodies now are */
-    double impulse;        /* that it has given in the span so far, if its group is breakable */
-    Jacobian jacobian;     /* where they now are */
+    double impulse;        /* its sum over the span so far, if the links are gauged or can break */
+    Jacobian jacobian;     /* at the bodies' `now` */
 } AssemblyRow;
 
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
     bool is_gauged; /* it has links, and the world gauges them */
     bool has_names; /* one of its links has a name, and so its impulses are counted */
     double mass;
-    double stiffness; /* of its joints, as assembly_stiffen last had it */
+    double stiffness; /* the last `of_joints` that assembly_stiffen was given */
 } Assembly;
 
 void assembly_free(Assembly *assembly);
@@ -59,19 +59,20 @@ void assembly_clear(Assembly *assembly);
 int32_t assembly_add_body(Assembly *assembly, const World *world, Slot slot);
 /* All rows must be added before any contact. */
 void assembly_add_rows(Assembly *assembly, World *world, const Row *rows, size_t count);
-/* With those of its points whose gap is at most `widest`, of which there must be one. */
+/* Adds a contact with those of its points whose gap is at most `widest`. There must be one. */
 AssemblyContact *assembly_add_contact(Assembly *assembly, World *world, const Pair *pair,
                                       const Manifold *manifold, double widest);
 
-/* Then makes the nodes. Returns false if factoring would cost more than `most_cost`. */
+/* After all rows and contacts: orders the matrix and makes the nodes. Returns false if factoring
+ * would cost more than `most_cost`. */
 bool assembly_order(Assembly *assembly, const World *world, int64_t most_cost);
 
 /* Finds each row's measure and Jacobian where the bodies now are. */
 void assembly_measure(Assembly *assembly);
-/* Makes those Jacobians the equations'. */
-void assembly_aim(Assembly *assembly);
-/* Gives the equations stiffnesses of so many times the mass of the whole. A row that holds an angle
- * may have the length of a chain for its lever, and gets the most that rounding allows. */
+/* Copies those Jacobians into the equations. */
+void assembly_set_jacobians(Assembly *assembly);
+/* Sets each equation's stiffness to the assembly's mass times one of these factors. A row that
+ * holds an angle may have a whole chain for its lever, so it gets the most that rounding allows. */
 void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts);
 /* Adds the last solve's impulses, times `factor`, to what the named links have given. */
 void assembly_count_impulses(const Assembly *assembly, double factor);
@@ -79,12 +80,11 @@ void assembly_count_impulses(const Assembly *assembly, double factor);
  * solution. With `of_span`, its earlier impulses in the span are added; only a group has those. */
 void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor);
 /* Finds the loads in the same way, breaks the link that is farthest past its strength, and returns
- * whether there was one. The caller then solves again without it, which may relieve the others: a
- * chain parts in one place. */
+ * whether there was one. The caller must then solve again without it. */
 bool assembly_break_weakest(Assembly *assembly, bool of_span, double factor);
 
-/* Asks of each row that it keep its speed at 0, if it has reached an end of its range. `inv_step`
- * is for row_motor_speed. */
+/* Sets the rows' targets for a solve of velocities: a speed of 0, a motor's speed, or no motion
+ * past an end of a range that has been reached. `inv_step` is for row_motor_speed. */
 void assembly_hold_rows(Assembly *assembly, double inv_step);
 
 static inline void assembly_add_linkage(Assembly *assembly, World *world, const Linkage *linkage) {

@@ -31,7 +31,7 @@ static void return_to_start(Assembly *assembly) {
         assembly->bodies.items[i].now = assembly->bodies.items[i].start;
     }
     assembly_measure(assembly);
-    assembly_aim(assembly);
+    assembly_set_jacobians(assembly);
 }
 
 /* The substep has already accelerated each mover, by twice its lag. */
@@ -51,7 +51,7 @@ static void load_bodies(World *world, Assembly *assembly) {
         body->loaded = false;
     }
     assembly_measure(assembly);
-    assembly_aim(assembly);
+    assembly_set_jacobians(assembly);
 }
 
 static Pace pace_of(const Assembly *assembly) {
@@ -90,8 +90,9 @@ static bool is_free(const DirectGroup *group) {
     return !group->pressed && group->anchors < 2;
 }
 
-/* A free pendulum keeps its energy only if its steps are all of one length. A link breaks by its
- * mean force in a span, which must not depend on this choice either. */
+/* Returns the number of substeps in a span. It is the least for an anchored free group, since a
+ * pendulum keeps its energy only if its steps are all of one length. The same goes for a breakable
+ * group, since a link breaks by its mean force over a span. */
 static int choose_span(const DirectGroup *group, double h, int left) {
     double longest = 0;
     if (group->breakable || group->grabbed) {
@@ -122,7 +123,8 @@ static StepOutcome try_backward_euler(Assembly *assembly, double h, bool may_fai
     return step_by_backward_euler(assembly, h, may_fail);
 }
 
-/* The next step takes up an error in the velocities, but in doing so it finds a wrong force. */
+/* The next step corrects an error in the velocities, but its forces then include that correction.
+ * So links that can break allow no error. */
 static double tolerance_of(const DirectGroup *group, bool ends_slice) {
     if (group->breakable) {
         return 0;
@@ -346,7 +348,7 @@ void group_advance(World *world, DirectGroup *group, double h, int left) {
     follow_span(world->scratch, group, h);
 }
 
-void group_answer_soft(World *world, DirectGroup *group, double h) {
+void group_solve_after_soft(World *world, DirectGroup *group, double h) {
     Scratch *const scratch = world->scratch;
     Assembly *const assembly = &group->assembly;
     for (size_t i = 0; i < assembly->system.dynamic_count; i++) {
@@ -390,8 +392,8 @@ static void close_after_impacts(World *world, DirectGroup *group) {
     }
 }
 
-/* No more is remembered than `weight`. Where bodies are wedged, the force would grow from step to
- * step. */
+/* The remembered force is at most `weight`. Where bodies are wedged, it would otherwise grow from
+ * step to step. */
 static void store_contact_force(World *world, const Assembly *assembly,
                                 const AssemblyContact *contact, double weight) {
     const Equation *const points = &assembly->system.equations.items[contact->first_equation];

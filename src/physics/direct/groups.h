@@ -1,12 +1,13 @@
 /* A group of bodies that the direct solver moves through a slice.
  *
- * A group that has all of its contacts in its assembly chooses its own steps. If it turns slowly,
- * one step spans several of the region's substeps. If it is under great tension, several steps make
- * up one substep. Its bodies then follow the result from substep to substep, unless an impact
- * outdates it.
+ * A group that has all of its contacts in its assembly chooses its own steps. It solves a span of
+ * one or more of the region's substeps at a time. If it turns slowly, one step covers a span of
+ * several substeps. If it is under great tension, a span is one substep and takes several steps.
+ * Its bodies then follow the result from substep to substep, unless an impact outdates it.
  *
- * A group is mixed if the soft solver acts on it too. It takes one step of backward Euler
- * in each substep. */
+ * A group is mixed if the soft solver acts on it too. It then takes one step of backward Euler in
+ * each substep. A group is free if nothing takes energy from it, as with a pendulum, and taut if
+ * its tension is too great for RATTLE (steps.h). */
 #ifndef PHYSICS_DIRECT_GROUPS_H
 #define PHYSICS_DIRECT_GROUPS_H
 
@@ -25,18 +26,19 @@ typedef struct {
     bool pressed;       /* a contact that loses energy bears a load */
     bool overloaded;    /* it is free, and RATTLE has failed at its shortest step in this slice */
     bool abrupt;        /* see StepOutcome */
-    int span, followed; /* substeps: how many the last steps cover, and have passed */
+    int span, followed; /* the substeps in the span, and how many of them have passed */
     int steps;          /* taken in this slice */
-    double step;        /* the length of the last */
+    double step;        /* the length of the last step */
     int taut;           /* slices left in which it is too taut for RATTLE */
-    uint32_t impacts;   /* the sum of its bodies' counts as they were taken */
+    uint32_t impacts;   /* the sum of its bodies' BodyStep.impacts when the span was solved */
 } DirectGroup;
 
-/* Before the soft solver's pass of a substep of `h`, when `left` of the slice's are still to come.
- * A mixed group is solved on trial, so that the soft solver feels what the joints bear. */
+/* Call this before the soft solver's pass in a substep of `h` seconds. `left` counts the slice's
+ * remaining substeps, with this one. A mixed group gets only a trial solution, so that the soft
+ * solver feels what the joints bear. */
 void group_advance(World *world, DirectGroup *group, double h, int left);
-/* After that pass, for a mixed group. */
-void group_answer_soft(World *world, DirectGroup *group, double h);
+/* After that pass, replaces the trial solution of a mixed group with the final one. */
+void group_solve_after_soft(World *world, DirectGroup *group, double h);
 /* Hands the forces back to the links and pairs. */
 void group_finish(World *world, DirectGroup *group);
 

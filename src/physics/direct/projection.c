@@ -54,7 +54,7 @@ static void share(World *world, Assembly *assembly, const Linkage *linkage, cons
         }
     }
     assembly_measure(assembly);
-    assembly_aim(assembly);
+    assembly_set_jacobians(assembly);
     assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
     system_start(system, 0);
     system_round(system, ROUND_EXACT);

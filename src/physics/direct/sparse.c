@@ -42,7 +42,8 @@ static void connect(Graph *graph, int32_t a, int32_t b) {
     add_arc(graph, b, a);
 }
 
-/* Its neighbours become its column, and neighbours of each other. */
+/* Eliminates a vertex. Its remaining neighbours become its column's rows, and neighbours of each
+ * other (the fill-in). */
 static void eliminate(SparseMatrix *matrix, Graph *graph, int32_t vertex) {
     const size_t first = matrix->rows.count;
     matrix->rank_of.items[vertex] = (int32_t)matrix->starts.count - 1;
@@ -213,7 +214,8 @@ HOT void factor_block(const SparseMatrix *matrix, DiagonalBlock f, int32_t first
     }
 }
 
-/* These two work on a copy of the matrix's pointers, which no store can then be taken to change. */
+/* Factoring and solving work on a local copy of the matrix's pointers, so that the compiler need
+ * not load them again after each store. */
 void sparse_factor(const SparseMatrix *shared) {
     const SparseMatrix matrix = *shared;
     const int32_t *const starts = matrix.starts.items;

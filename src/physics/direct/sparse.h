@@ -17,7 +17,8 @@ typedef struct {
     double xx, yy, ax, ay, yx, aa;
 } DiagonalBlock;
 
-/* By column, which belongs to the vertex that is eliminated earlier. The rows are the other's. */
+/* A block below the diagonal, stored by columns. The columns belong to the vertex that is
+ * eliminated earlier, and the rows to the other. */
 typedef struct {
     Vec2 linear[3];
     double angle[3];
@@ -39,7 +40,7 @@ typedef struct {
 void sparse_free(SparseMatrix *matrix);
 /* Finds the order of elimination. Returns false if factoring would cost more than `most_cost`. */
 bool sparse_order(SparseMatrix *matrix, int32_t vertex_count, int64_t most_cost);
-/* In place. The matrix must be positive definite. */
+/* Factors the matrix in place. It must be positive definite. */
 void sparse_factor(const SparseMatrix *shared);
 /* Turns `values` from a right-hand side into the solution. */
 void sparse_solve(const SparseMatrix *shared);

@@ -26,8 +26,9 @@ HOT double least_speed(double room, double inv_step, Correction correction) {
     return room > 0 ? -room * inv_step : min_of(-room * correction.rate, correction.fastest);
 }
 
-/* Asks each row for the mean speed that ends the step within its range. */
-static void ask_of_rows(Assembly *assembly, double h, double motor_time, Correction correction) {
+/* Sets each row's target to the mean speed that ends the step within its range. */
+static void set_row_targets(Assembly *assembly, double h, double motor_time,
+                            Correction correction) {
     const double inv_step = 1 / h;
     for (size_t i = 0; i < assembly->rows.count; i++) {
         AssemblyRow *const row = &assembly->rows.items[i];
@@ -52,7 +53,7 @@ HOT double gap_at(const Equation *point, double gap_base, const Placement *a, co
 }
 
 /* A gap may close within the step, and an overlap shrinks by at most `sizes` a second. */
-static void ask_of_contacts(Assembly *assembly, double h, double rate, double sizes) {
+static void set_contact_targets(Assembly *assembly, double h, double rate, double sizes) {
     const AssemblyBody *const bodies = assembly->bodies.items;
     for (size_t i = 0; i < assembly->contacts.count; i++) {
         const AssemblyContact *const contact = &assembly->contacts.items[i];
@@ -95,8 +96,8 @@ static bool fit_places(Assembly *assembly, double h) {
         system->nodes.items[i].vel = spatial_add_scaled(body->start_vel, body->mean_accel, h / 2);
         system->nodes.items[i].free = spatial_add_scaled(body->start_vel, body->accel, h / 2);
     }
-    ask_of_rows(assembly, h, h / 2, (Correction){1 / h, OPEN_JOINT / h});
-    ask_of_contacts(assembly, h, 1 / h, GENTLE_PUSH);
+    set_row_targets(assembly, h, h / 2, (Correction){1 / h, OPEN_JOINT / h});
+    set_contact_targets(assembly, h, 1 / h, GENTLE_PUSH);
     system_start(system, h / 2);
     try_move(assembly, h);
     update_row_speeds(assembly, h);
@@ -154,7 +155,7 @@ static void turn_rows(Assembly *assembly) {
     assembly->system.factored &= assembly->rows.count == 0;
 }
 
-/* Only the points that have met may not approach. */
+/* Forbids an approach at the points that have met, and leaves the others free. */
 static void hold_contacts(Assembly *assembly) {
     const AssemblyBody *const bodies = assembly->bodies.items;
     for (size_t i = 0; i < assembly->contacts.count; i++) {
@@ -250,8 +251,9 @@ static void add_stiffeners(Assembly *assembly) {
     }
 }
 
-/* The geometric stiffness: a joint under tension resists turning, of its bodies and of itself.
- * Under pressure it helps, but counting that as resistance too keeps the steps short. */
+/* The geometric stiffness: a joint under tension resists the turning of its bodies and of itself.
+ * Under compression it would help them turn. That is counted as resistance too, which keeps the
+ * steps of Newton's method short. */
 static void set_geometric_stiffness(Assembly *assembly, Equation *stiffeners, double h) {
     Node *const nodes = assembly->system.nodes.items;
     for (size_t i = 0; i < assembly->system.nodes.count; i++) {
@@ -297,7 +299,7 @@ static bool run_newton(Assembly *assembly, Equation *stiffeners, double h) {
     double turn = 0;
     for (int round = 0; round < MOST_IMPLICIT_ROUNDS && turn <= WILD_TURN; round++) {
         try_move(assembly, h);
-        assembly_aim(assembly);
+        assembly_set_jacobians(assembly);
         update_row_speeds(assembly, h);
         set_geometric_stiffness(assembly, stiffeners, h);
         const bool settled = system_round(&assembly->system, ROUND_SMOOTH);
@@ -343,8 +345,8 @@ StepOutcome step_by_backward_euler(Assembly *assembly, double h, bool may_fail) 
     if (assembly->stiffness != stiffness) {
         assembly_stiffen(assembly, stiffness, stiffness * (YIELDING_CONTACT / YIELDING_JOINT));
     }
-    ask_of_rows(assembly, h, h, (Correction){JOINT_MEND_RATE, FASTEST_PUSH});
-    ask_of_contacts(assembly, h, PUSH_RATE, IMPLICIT_PUSH);
+    set_row_targets(assembly, h, h, (Correction){JOINT_MEND_RATE, FASTEST_PUSH});
+    set_contact_targets(assembly, h, PUSH_RATE, IMPLICIT_PUSH);
     start_as_springs(system, h);
     const bool fits = fit_new_places(assembly, h);
     if (!fits && may_fail) {
@@ -357,14 +359,14 @@ StepOutcome step_by_backward_euler(Assembly *assembly, double h, bool may_fail) 
             system->nodes.items[i].vel = assembly->bodies.items[i].start_vel;
         }
         try_move(assembly, 0);
-        assembly_aim(assembly);
-        ask_of_rows(assembly, h, h, (Correction){0, 0});
-        ask_of_contacts(assembly, h, 0, 0);
+        assembly_set_jacobians(assembly);
+        set_row_targets(assembly, h, h, (Correction){0, 0});
+        set_contact_targets(assembly, h, 0, 0);
         start_as_springs(system, h);
         system_solve(system, ROUND_SMOOTH);
     }
     try_move(assembly, h);
-    assembly_aim(assembly);
+    assembly_set_jacobians(assembly);
     return STEP_ABRUPT;
 }
 
@@ -401,10 +403,10 @@ bool step_close_joints(Assembly *assembly, double h) {
         system->nodes.items[i].vel = system->nodes.items[i].free = (Spatial){0};
     }
     const double fastest = max_of(FASTEST_PUSH, JOINT_MEND_RATE * opening);
-    assembly_aim(assembly);
+    assembly_set_jacobians(assembly);
     assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
-    ask_of_rows(assembly, h, 0, (Correction){min_of(1 / h, fastest / opening), HUGE_VAL});
-    ask_of_contacts(assembly, h, 0, 0);
+    set_row_targets(assembly, h, 0, (Correction){min_of(1 / h, fastest / opening), HUGE_VAL});
+    set_contact_targets(assembly, h, 0, 0);
     for (size_t i = 0; i < assembly->rows.count; i++) {
         system->equations.items[i].least *= assembly->rows.items[i].row.index != ROW_MOTOR;
     }
@@ -421,7 +423,7 @@ bool step_close_joints(Assembly *assembly, double h) {
         fit_new_places(assembly, h);
     }
     try_move(assembly, h / overshoot_of(system, fastest));
-    assembly_aim(assembly);
+    assembly_set_jacobians(assembly);
     for (size_t i = system->dynamic_count; i < system->nodes.count; i++) {
         system->nodes.items[i].vel = assembly->bodies.items[i].start_vel;
     }

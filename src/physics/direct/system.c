@@ -172,7 +172,8 @@ static void factor(System *system) {
     system->factored = true;
 }
 
-/* Each review returns whether the equation was treated rightly, and decides for the next round. */
+/* Each review returns whether the round treated the equation rightly, and sets its `side` for the
+ * next round. */
 
 HOT bool review_range(Equation *equation, RoundKind kind) {
     if (equation->side != 0) {
@@ -264,7 +265,7 @@ static double mass_product(const Node *node, Spatial a, Spatial b) {
            (node->inv_inertia > 0 ? node->inertia * a.angle * b.angle : 0);
 }
 
-/* The work that motors and kinematic bodies have a right to do. */
+/* The work that motors and kinematic bodies do, which may rightly add energy. */
 static double driving_work(const System *system) {
     static const Spatial still;
     double work = 0;
@@ -280,8 +281,8 @@ static double driving_work(const System *system) {
     return positive_part(work);
 }
 
-/* An answer that has not settled may have other impulses that do work on the bodies. Scaling all
- * its velocities alike keeps what equations it meets, and this scale leaves no such work. */
+/* In an answer that has not settled, other impulses may also add energy. This scales all velocities
+ * down until they add none. Scaling them alike keeps the equations that were met. */
 static void remove_work(System *system) {
     Node *const end = system->nodes.items + system->dynamic_count;
     double along = driving_work(system);

@@ -1,10 +1,10 @@
 /* The direct solver: bodies and the constraints between them, solved all at once.
  *
- * The unknowns are the bodies' velocities. Each equation of a constraint is a very stiff spring on
- * a speed (a penalty), and the answer has the least energy of those springs and of the change from
- * the free velocities. The matrix is that of the bodies, so no mass ratio slows the method, and
- * equations may repeat each other. Which equations hold is found by trial, in rounds: an active-set
- * method. */
+ * The unknowns are the bodies' velocities. Each equation of a constraint is a very stiff penalty on
+ * the error in a speed. The answer minimizes the sum of those penalties and the kinetic energy of
+ * the change from the free velocities. The matrix has a block for each body, so no mass ratio slows
+ * the method, and equations may repeat each other. Which inequalities are active is found by trial,
+ * in rounds: an active-set method. */
 #ifndef PHYSICS_DIRECT_SYSTEM_H
 #define PHYSICS_DIRECT_SYSTEM_H
 
@@ -14,7 +14,7 @@
 typedef struct {
     Spatial free;         /* its velocity without the constraints */
     Spatial vel;          /* the answer so far */
-    double mass, inertia; /* only of a dynamic one, like all that follow */
+    double mass, inertia; /* set only for a dynamic body, like all that follow */
     double inv_mass, inv_inertia;
     /* Added to the inertia in the matrix: how the torque of the constraints grows as it turns. */
     double stiffening;
@@ -39,9 +39,9 @@ typedef struct {
     double limit;
     double friction; /* if `points` is not 0, the limit is this times their impulses */
     double inv_slip; /* one over the error at which a limited impulse goes from 0 to its limit */
-    double force;    /* the caller's: what it bore in the last step */
+    double force;    /* set by the caller: its force in the last step, for a warm start */
     int32_t a, b;    /* nodes */
-    int32_t block;   /* between them in the matrix, or END_OF_LIST */
+    int32_t block;   /* the matrix's block between those nodes, or END_OF_LIST */
     uint8_t kind;
     uint8_t points; /* of friction: how many equations before it are its contact's points */
     /* The sign of the impulse. For a range, 0 means that it is slack. For a limited equation, 0
@@ -57,7 +57,7 @@ typedef struct {
     ARRAY_OF(Equation) equations;
     SparseMatrix matrix; /* its `values`, by node, are what the last round added to `vel` */
     bool scaled;    /* system_solve has changed velocities without impulses. The caller clears it */
-    int32_t rounds; /* counts up */
+    int32_t rounds; /* how many it has run */
     bool factored;  /* the caller clears it when it changes a Jacobian or a stiffness */
 } System;
 
@@ -72,8 +72,8 @@ typedef enum {
 } RoundKind;
 
 void system_free(System *system);
-/* Starts each equation from its speed at the nodes' `vel`, with its `force` for this time as its
- * base. */
+/* Prepares each equation for a solve: finds its speed at the nodes' `vel`, sets its base to `force`
+ * times `time`, and guesses whether it is active. */
 void system_start(System *system, double time);
 /* Updates the nodes' velocities and the equations' speeds and impulses. Returns whether the
  * equations that held, and the limits, were the right ones. */
@@ -87,7 +87,7 @@ static inline double equation_speed(const System *system, const Equation *equati
                           &system->nodes.items[equation->b].vel);
 }
 
-/* It does nothing from then on. */
+/* The equation does nothing from then on. */
 static inline void equation_disable(Equation *equation) {
     equation->kind = EQUATION_STIFFEN;
     equation->impulse = equation->weight = equation->force = 0;

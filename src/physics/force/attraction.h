@@ -17,7 +17,7 @@ void attraction_free(Attraction *attraction);
 /* Adds to `field` the accelerations of the dynamic bodies at these places. Both are by slot. */
 void attraction_apply(Attraction *attraction, const World *world, const Spatial *place,
                       Spatial *field);
-/* Of the pairs with a dynamic body in them. */
+/* The potential energy of all pairs of masses of which at least one is dynamic. */
 double attraction_energy(const World *world);
 
 #endif

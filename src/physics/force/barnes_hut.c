@@ -5,7 +5,7 @@
 typedef struct {
     Vec2 centre;
     double mass;
-    double near_squared; /* it is opened from within this distance */
+    double near_squared; /* from within this squared distance, its parts are summed one by one */
     size_t first, count; /* its spots */
     size_t after;        /* the next node that is not a part of it */
 } MassNode;
@@ -76,7 +76,7 @@ static void add_mass(Influence *influence, Vec2 offset, double mass, double soft
     }
 }
 
-/* Of all the other masses, on the one at the given spot. */
+/* The influence of all other masses on the one at the given spot. */
 static Influence influence_on(const MassTree *tree, size_t spot) {
     const Masses *const masses = tree->masses;
     const Vec2 here = position_of(&tree->spots[spot]);

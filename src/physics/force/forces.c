@@ -11,7 +11,7 @@ void forces_destroy(Forces *forces) {
     free(forces);
 }
 
-/* On end a. A spring of no length has no axis, and is damped in every direction. */
+/* The force on end a. A spring of no length has no axis, and is damped in every direction. */
 static Vec2 spring_force(const LinkState *spring, Vec2 span, Vec2 parting) {
     if (spring->length == 0) {
         return vec_add_scaled(vec_scale(span, spring->stiffness), parting, spring->damping);

@@ -14,11 +14,11 @@ typedef struct Forces {
     SpatialList mean_vel, mean_accel, stage_place, stage_vel; /* of RK4 */
     Attraction attraction;
     SpatialList kicks; /* the corrections that end a tick */
-    Assembly assembly; /* which shares those through joints */
+    Assembly assembly; /* the memory in which project_kicks works */
 } Forces;
 
 void forces_destroy(Forces *forces);
-/* The size of its force, between steps. */
+/* The magnitude of a spring's force, between steps. */
 double forces_spring_tension(const World *world, const LinkState *spring);
 
 static inline bool forces_have_field(const World *world) {

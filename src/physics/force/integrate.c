@@ -58,11 +58,12 @@ static void run_rk4(World *world, double dt) {
     }
 }
 
-/* The first-order methods end half a tick's kick beyond the parabola, or short of it. A body in
- * free flight carries that much extra velocity through the tick, so that the path that is searched
- * for impacts ends where the method puts it. */
-static double lean_of(const World *world, Slot slot, double dt) {
-    if (world->colliders.items[slot].held || dt > LONGEST_SPAN) {
+/* The first-order methods end a tick beyond the parabola or short of it, by half a tick's change in
+ * velocity times the tick. So a body in free flight gets its acceleration times this time as extra
+ * velocity during the tick. The path that is searched for impacts then ends where the method puts
+ * the body. */
+static double extra_kick_time(const World *world, Slot slot, double dt) {
+    if (world->colliders.items[slot].was_pressed || dt > LONGEST_SPAN) {
         return 0;
     }
     return world->def.integrator == INTEGRATOR_EULER ? -dt / 2 : dt / 2;
@@ -82,13 +83,14 @@ void integrate_begin(World *world, double dt) {
         scratch->vel[awake.items[i]] = start_vel(body);
     }
     forces_evaluate(world, scratch->place, scratch->vel);
-    const bool leans = is_first_order(world);
+    const bool first_order = is_first_order(world);
     for (size_t i = 0; i < awake.count; i++) {
         const Slot slot = awake.items[i];
         const Spatial vel = start_vel(&world->bodies.items[slot]);
         const Spatial accel = forces_on(world, slot, vel);
         scratch->place[slot] = start_place(&world->bodies.items[slot]);
-        scratch->vel[slot] = leans ? spatial_add_scaled(vel, accel, lean_of(world, slot, dt)) : vel;
+        scratch->vel[slot] =
+            first_order ? spatial_add_scaled(vel, accel, extra_kick_time(world, slot, dt)) : vel;
         scratch->body_steps[slot].accel = accel;
         scratch->body_steps[slot].touched = scratch->body_steps[slot].pressed = false;
     }
@@ -138,7 +140,7 @@ HOT Spatial final_velocity(const World *world, Slot slot, double dt) {
                    : vel;
     }
     if (is_first_order(world) && !body_step->pressed) {
-        vel = spatial_add_scaled(vel, body_step->accel, -lean_of(world, slot, dt));
+        vel = spatial_add_scaled(vel, body_step->accel, -extra_kick_time(world, slot, dt));
     }
     if (method == INTEGRATOR_EULER || (!forces_have_field(world) && world->def.drag == 0)) {
         return vel;
@@ -172,7 +174,7 @@ HOT void commit(World *world, Slot slot, Spatial vel, double dt) {
 HOT void finish(World *world, Slot slot, double dt, bool is_final, Box inside) {
     const Scratch *const scratch = world->scratch;
     commit(world, slot, is_final ? scratch->vel[slot] : final_velocity(world, slot, dt), dt);
-    world->colliders.items[slot].held = scratch->body_steps[slot].pressed;
+    world->colliders.items[slot].was_pressed = scratch->body_steps[slot].pressed;
     const Vec2 pos = world->bodies.items[slot].pose.pos;
     if (pos.x <= inside.low.x || pos.x >= inside.high.x || pos.y <= inside.low.y ||
         pos.y >= inside.high.y) {

@@ -70,7 +70,7 @@ static double impulse_to_stop(const Impact *impact, int index) {
 }
 
 /* Stops the approach at both points at once, as solve_normal does in simd/template_contacts.h. */
-static void compress(Impact *impact) {
+static void stop_approach(Impact *impact) {
     if (impact->point_count == 2) {
         const double share = impact->mobility[0][1] / impact->mobility[0][0];
         const double joint_mobility = impact->mobility[1][1] - share * impact->mobility[0][1];
@@ -84,7 +84,7 @@ static void compress(Impact *impact) {
     }
 }
 
-static void rub(Impact *impact, double friction) {
+static void apply_friction(Impact *impact, double friction) {
     const double limit = friction * (impact->impulse[0] + impact->impulse[1]);
     set_impulse(impact, SLIDE, clamp(impulse_to_stop(impact, SLIDE), -limit, limit));
 }
@@ -92,16 +92,16 @@ static void rub(Impact *impact, double friction) {
 /* Stopping the approach projects the velocities, in the measure of kinetic energy, so going on by
  * as much again reflects them and keeps that energy. Friction then only takes some away. */
 static void solve(Impact *impact, double bounce, double friction) {
-    compress(impact);
+    stop_approach(impact);
     for (int i = 0; i < impact->point_count; i++) {
         set_impulse(impact, i, impact->impulse[i] * (1 + bounce));
     }
-    rub(impact, friction);
+    apply_friction(impact, friction);
     const bool coupled = impact->mobility[0][SLIDE] != 0 || impact->point_count == 2;
     for (int round = 0; round < STICKING_ROUNDS && bounce == 0 && friction > 0 && coupled;
          round++) {
-        compress(impact);
-        rub(impact, friction);
+        stop_approach(impact);
+        apply_friction(impact, friction);
     }
 }
 

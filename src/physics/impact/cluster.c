@@ -9,6 +9,7 @@
 #include "physics/collision/roles.h"
 #include "physics/islands.h"
 
+/* The state of the search for what takes part in an impact. */
 typedef struct {
     Cluster *cluster;
     World *world;
@@ -16,10 +17,10 @@ typedef struct {
     double time, inv_step;
     double speed, bounce; /* of the first impact */
     bool pinches;
-    bool held;  /* see is_held */
-    bool alone; /* only the first pair and the joints take part */
-    int impacts;
-    bool refused;
+    bool held;    /* see is_held */
+    bool alone;   /* only the first pair and the joints take part */
+    int impacts;  /* other pairs that strike at this moment */
+    bool refused; /* the search has found a reason not to solve them together */
 } Gathering;
 
 void cluster_free(Cluster *cluster) {
@@ -30,17 +31,18 @@ void cluster_free(Cluster *cluster) {
 /* A linkage in a crowd takes no part, since impacts are many there and no one of them matters. */
 static bool includes_joints(const World *world, Slot slot) {
     const Linkage *const linkage = linkage_of(world, slot);
-    return linkage && world->colliders.items[slot].undecided && !linkage->is_net &&
+    return linkage && world->colliders.items[slot].may_be_direct && !linkage->is_net &&
            linkage->member_count < LONG_LINKAGE;
 }
 
-/* The direct solver would otherwise undo in its next step what the impact had done to one body. */
+/* Whether the direct solver holds the body. Its next step would undo an impact that moved this body
+ * alone. */
 static bool is_held(const World *world, Slot slot) {
     return linkage_of(world, slot) ? includes_joints(world, slot)
                                    : world->scratch->body_steps[slot].direct;
 }
 
-/* A linkage comes in whole, with its first body. */
+/* Adding one body of a linkage adds all of its bodies and joints. */
 static void add_body(Gathering *gathering, Slot slot) {
     Assembly *const assembly = &gathering->cluster->assembly;
     const size_t count = assembly->dynamic.count;
@@ -95,7 +97,8 @@ static void consider(Gathering *gathering, const Pair *pair) {
     }
 }
 
-/* Whether the pairs of this body have all been considered, when it is the turn of node `now`. */
+/* Whether this body's pairs have all been considered, when the search is at the body with index
+ * `now`. */
 static bool is_done(const Gathering *gathering, Slot slot, size_t now) {
     const size_t index = (size_t)gathering->world->scratch->node_of.items[slot];
     return index < now && gathering->cluster->assembly.dynamic.items[index] == slot;
@@ -112,7 +115,7 @@ static void gather(Gathering *gathering) {
         const Slot slot = slots->items[next];
         gathering->refused =
             world->scratch->body_steps[slot].stopped ||
-            (system->equations.count > 0 && !world->colliders.items[slot].undecided);
+            (system->equations.count > 0 && !world->colliders.items[slot].may_be_direct);
         for (int32_t i = world->proxies.items[slot].first_pair;
              i != END_OF_LIST && !gathering->refused; i = pair_next(&world->pairs.items[i], slot)) {
             const Pair *const pair = &world->pairs.items[i];
@@ -145,7 +148,7 @@ static bool is_separable(const System *system) {
     return fabs(vec_dot(first, second) * vec_cross(first, second)) <= NORMAL_ROUNDING;
 }
 
-/* Returns whether it is worth solving, and can be. */
+/* Builds the cluster's assembly. Returns whether it is worth solving, and can be solved. */
 static bool build(Gathering *gathering, const Pair *pair, const Moment *moment, double touch) {
     World *const world = gathering->world;
     Cluster *const cluster = gathering->cluster;
@@ -239,7 +242,7 @@ static void start_system(const Gathering *gathering) {
                          place_before(scratch, slot, gathering->time, gathering->inv_step));
     }
     assembly_measure(assembly);
-    assembly_aim(assembly);
+    assembly_set_jacobians(assembly);
     assembly_hold_rows(assembly, gathering->inv_step);
     assembly_stiffen(assembly, RIGID_JOINT,
                      assembly->rows.count > 0 ? RIGID_CONTACT : CLUSTER_STIFFNESS);
@@ -276,14 +279,16 @@ static bool solve(const Gathering *gathering) {
     return true;
 }
 
-/* Pairs that lie in each other tie all the time, since their impacts are all due at once. */
+/* Whether the pair has only just met. Pairs that overlap always seem to meet at the same moment,
+ * since their impacts are all due at once. */
 static bool is_fresh_impact(const World *world, const Pair *pair, const Moment *moment,
                             double speed) {
     return moment->manifold.distance >= -FRESH_DEPTH * pair_size(world, pair) &&
            speed > bounce_threshold(world, pair, moment->manifold.normal);
 }
 
-/* It also marks the bodies, so that their next impacts in this slice can be clusters too. */
+/* Writes the changes in velocity. It also marks the bodies, so that their next impacts in this
+ * slice can be clusters too. */
 static void fill_response(ImpactResponse *response, const Gathering *gathering) {
     const Scratch *const scratch = gathering->world->scratch;
     const Assembly *const assembly = &gathering->cluster->assembly;

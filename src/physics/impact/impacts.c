@@ -18,7 +18,8 @@ typedef struct {
 /* The impacts that have been predicted, in a binary heap with the earliest first. */
 typedef ARRAY_OF(ImpactEvent) ImpactQueue;
 
-/* Events that tie are of one pair and one moment, and all but one of them are outdated. */
+/* Events that compare equal are of one pair and one moment, and all but one of them are
+ * outdated. */
 static bool precedes(ImpactEvent a, ImpactEvent b) {
     return a.time > b.time || (a.time == b.time && a.pair < b.pair);
 }
@@ -78,7 +79,8 @@ static double touch_distance(const World *world, const Pair *pair, const Moment 
     return SLOP * pair_size(world, pair) + (resting ? max_of(moment->manifold.distance, 0) : 0);
 }
 
-/* When a contact may need an impact as well; roles.h says why it would. */
+/* Returns the time at which a contact needs an impact as well, or NEVER. roles.h says why it
+ * would. */
 static double impact_on_contact(World *world, const Pair *pair, double now, bool struck) {
     const Scratch *const scratch = world->scratch;
     if (struck && (pair_bounce(world, pair) > 0 || is_pinched(scratch, pair)) &&
@@ -233,7 +235,8 @@ static void strike(World *world, const Pair *pair, const ImpactResponse *respons
     }
 }
 
-/* The tie is left in place by an outdated event that comes before the body's first meeting. */
+/* Whether the body meets two others at this time. An outdated event that comes before the body's
+ * first meeting leaves the tie in place. */
 static bool take_tie(const World *world, Slot slot, double time) {
     return time <= world->scratch->first_meetings.items[slot].time + SEAM_TIE_TIME &&
            ties_take(world, slot);
@@ -276,7 +279,7 @@ static void resolve_event(World *world, ImpactEvent event) {
 }
 
 /* The top of the heap is next, and one of the two below it comes after that. */
-static void fetch_events_ahead(const World *world) {
+static void prefetch_events(const World *world) {
     const Impacts *const impacts = world->scratch->impacts;
     for (size_t i = 0; i < 3 && i < impacts->queue.count; i++) {
         const ImpactEvent *const event = &impacts->queue.items[i];
@@ -284,7 +287,7 @@ static void fetch_events_ahead(const World *world) {
         __builtin_prefetch(&world->pairs.items[event->pair]);
         for (int end = 0; end < 2; end++) {
             if (i > 0) {
-                fetch_body(world, ends[end]);
+                prefetch_body(world, ends[end]);
                 __builtin_prefetch(&world->scratch->body_steps[ends[end]].unpressed);
                 __builtin_prefetch(&world->proxies.items[ends[end]]);
             } else if (world->proxies.items[ends[end]].first_pair != END_OF_LIST) {
@@ -300,7 +303,7 @@ void impacts_resolve(World *world, double h) {
     impacts->step = h;
     impacts->inv_step = 1 / h;
     for (size_t i = 0; i < scratch->watched.count; i++) {
-        fetch_pairs_ahead(world, &scratch->watched, i);
+        prefetch_pairs(world, &scratch->watched, i);
         const Pair *const pair = &world->pairs.items[scratch->watched.items[i]];
         if (!scratch->body_steps[pair->a].off_course && !scratch->body_steps[pair->b].off_course) {
             predict_pair(world, scratch->watched.items[i], h, false);
@@ -310,13 +313,13 @@ void impacts_resolve(World *world, double h) {
         follow(world, scratch->off_course.items[i], h);
     }
     for (size_t i = 0; i < scratch->off_course.count; i++) {
-        fetch_lists_ahead(world, &scratch->off_course, i);
+        prefetch_pair_lists(world, &scratch->off_course, i);
         predict_body(world, scratch->off_course.items[i], h, false);
     }
     while (impacts->queue.count > 0 && world->status.condition == WORLD_SOUND) {
         const ImpactEvent event = queue_pop(&impacts->queue);
         if (world->bodies.count >= LARGE_WORLD) {
-            fetch_events_ahead(world);
+            prefetch_events(world);
         }
         resolve_event(world, event);
     }

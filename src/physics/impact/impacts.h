@@ -10,7 +10,7 @@ typedef struct Impacts Impacts;
 Impacts *impacts_create(void);
 void impacts_destroy(Impacts *impacts);
 
-/* For a substep of `h` seconds, to whose end the bodies have been moved. */
+/* Resolves the impacts of a substep of `h` seconds. The bodies must already be at its end. */
 void impacts_resolve(World *world, double h);
 /* As a slice ends: forgets who was off course, and counts down each mover's `recent_impacts`,
  * `cooldown` and `jostled`. */

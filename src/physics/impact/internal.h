@@ -27,7 +27,7 @@ typedef struct {
     const Pair *pair;
 } Touch;
 
-/* The memory that it works in. All zeros is a start. */
+/* The memory that cluster_resolve works in. All zeros is ready for use. */
 typedef struct {
     Assembly assembly;
     ARRAY_OF(Touch) touches;

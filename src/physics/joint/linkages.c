@@ -83,7 +83,7 @@ static void add_linkage(Search *search, Slot first) {
 void linkages_find(World *world) {
     Linkages *const linkages = world->scratch->linkages;
     const size_t slots = world->links.count > (size_t)world->spring_count ? world->bodies.count : 0;
-    linkages->plan++;
+    linkages->version++;
     linkages->all.count = linkages->rows.count = 0;
     linkages->members.count = linkages->linkage_of.count = 0;
     for (size_t slot = 0; slot < slots; slot++) {

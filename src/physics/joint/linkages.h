@@ -20,11 +20,11 @@ typedef struct Linkages {
     ARRAY_OF(Row) rows;
     IndexList members;
     IndexList linkage_of; /* by slot, as far as it goes; END_OF_LIST for none */
-    uint64_t plan;        /* counts the searches */
+    uint64_t version;     /* counts the calls of linkages_find */
 } Linkages;
 
 void linkages_destroy(Linkages *linkages);
-/* It depends on the links and on which bodies are dynamic. */
+/* Finds all linkages. Call it again when the links change, or which bodies are dynamic. */
 void linkages_find(World *world);
 
 /* NULL for a body that has no joint, or is not dynamic. */
@@ -55,7 +55,7 @@ static inline const Linkage *linkage_led_by(const World *world, Slot slot) {
     return linkage && linkage_members(world, linkage)[0] == slot ? linkage : NULL;
 }
 
-/* The worst of its rows, by the forces that they last bore. */
+/* The worst values among a linkage's rows, from their last forces. */
 typedef struct {
     double swaying, opening; /* force times `sway`, and times `give` */
 } LinkageLoad;

@@ -15,7 +15,7 @@ typedef enum {
 } Measure;
 
 typedef struct {
-    Range range; /* in which it keeps its measure. A motor's is that of its link's travel */
+    Range range; /* the row keeps its measure in this. A motor's is its link's range of travel */
     /* Tension makes a chain vibrate sideways. The row's force times this is the square of that
      * vibration's angular frequency. */
     double sway;
@@ -26,7 +26,7 @@ typedef struct {
     uint8_t measure;
     uint8_t index; /* such as ROW_ALONG. A motor's row sets the speed of its measure */
     bool centred;  /* its link is a rod or a rope between centres, which needs less work */
-    bool is_last;  /* of its link's rows */
+    bool is_last;  /* it is the last of its link's rows */
 } Row;
 
 /* Writes the rows of a link that is no spring, and returns how many there are. */
@@ -48,13 +48,13 @@ bool weakest_consider(Weakest *weakest, LinkState *link, LinkLoad load);
 /* Where a body is. */
 typedef struct {
     Spatial place;
-    Rotation rotation; /* kept up to date only for a body that link_turns_with */
+    Rotation rotation; /* kept up to date only for a body that is linked_off_centre */
 } Placement;
 
 /* The rotation of a Placement whose place has this angle. */
 HOT Rotation placement_rotation(const World *world, Slot slot, double angle) {
-    return world->colliders.items[slot].has_arms ? rotation_at(world->scratch, slot, angle)
-                                                 : (Rotation){1, 0};
+    return world->colliders.items[slot].linked_off_centre ? rotation_at(world->scratch, slot, angle)
+                                                          : (Rotation){1, 0};
 }
 
 HOT Placement placement_at(const World *world, Slot slot, Spatial place) {
@@ -114,7 +114,8 @@ HOT double row_measure(const Row *row, const LinkState *link, const LinkGeometry
         *jacobian = jacobian_along(distance_axis(span, length), geometry);
         return length;
     }
-    /* It is a that travels, and the span leads from it. The rail bears on b where a is. */
+    /* A slider: body a travels along a rail on b, and the span points from a to b. The rail's force
+     * acts on b at the point where a is. */
     const Vec2 along = vec_scale(vec_rotate(link->axis, geometry->frame), -1);
     const Vec2 axis = row->measure == MEASURE_ALONG ? along : vec_perp(along);
     *jacobian = jacobian_along(axis, geometry);
@@ -127,7 +128,7 @@ static inline double link_motor_speed(const LinkState *link) {
     return link->motor_speed * (link->kind == LINK_SLIDER ? 1 : RADIANS_PER_DEGREE);
 }
 
-/* A motor's speed, slowed so that a step of `h` takes it no farther than the end of its range.
+/* A motor's speed, reduced so that one step takes it no farther than the end of its range.
  * Otherwise a motor without a limit would force its way past the stop. */
 HOT double row_motor_speed(const Row *row, const LinkState *link, double measure, double inv_step) {
     return clamp(link_motor_speed(link), min_of(row->range.low - measure, 0) * inv_step,

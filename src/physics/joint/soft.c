@@ -26,7 +26,7 @@ static void fill_element(const World *world, const SoftJoint *joint) {
     ELEMENT(joint, bodies.inv_inertia_b) = b->inv_inertia;
     ELEMENT(joint, rows[ROW_ALONG].mass) = 1 / (a->inv_mass + b->inv_mass);
     for (const Row *row = joint->first_row; row; row = row_next(row)) {
-        /* The kernels multiply these by 0. */
+        /* These must be finite, because the kernels may multiply them by 0. */
         ELEMENT(joint, rows[row->index].low) = max_of(row->range.low, -FARTHEST);
         ELEMENT(joint, rows[row->index].high) = min_of(row->range.high, FARTHEST);
         if (!joint->first_row->centred) {
@@ -102,7 +102,7 @@ static void pack(World *world, SoftJoints *soft) {
     pack_batches(world, soft, true);
     pack_batches(world, soft, false);
     ARRAY_ASSIGN(soft->packed, soft->linkages.items, soft->linkages.count);
-    soft->plan = world->scratch->linkages->plan;
+    soft->version = world->scratch->linkages->version;
 }
 
 static void run_kernel(const SoftJoints *soft, void (*kernel)(JointRun, const KernelStep *)) {
@@ -150,7 +150,7 @@ static void load_geometry(const World *world, const SoftJoint *joint) {
 }
 
 void soft_joints_start(World *world, SoftJoints *soft, const Slice *slice) {
-    if (soft->plan != world->scratch->linkages->plan ||
+    if (soft->version != world->scratch->linkages->version ||
         !indices_equal(&soft->packed, &soft->linkages)) {
         pack(world, soft);
     }

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     IndexList linkages;         /* set by the caller in each slice */
     IndexList packed;           /* the linkages that the batches were made for */
-    uint64_t plan;              /* Linkages.plan at that time */
+    uint64_t version;           /* Linkages.version at that time */
     ARRAY_OF(SoftJoint) joints; /* linkage by linkage */
     JointBatches centred, others;
     bool breakable, has_names; /* a link can break; one has a name, and so is measured */

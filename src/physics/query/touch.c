@@ -112,10 +112,10 @@ static bool can_collide(const World *world, Slot a, Slot b) {
     }
     QueryCache *const cache = world->cache;
     if (!cache->has_filter) {
-        filter_plan(&cache->filter, world);
+        filter_update(&cache->filter, world);
         cache->has_filter = true;
     }
-    return !filter_parts(&cache->filter, world, a, b);
+    return !filter_excludes(&cache->filter, world, a, b);
 }
 
 static bool is_among(const World *world, Slot slot, Slot other, const Crowd *crowd) {

@@ -11,11 +11,11 @@ enum { BATCH_WIDTH = 8, QUAD = 4, CACHE_LINE = 64 };
 
 typedef double BatchColumn[BATCH_WIDTH];
 
-/* One of a contact's points. A lever is the torque about a body's centre of a unit impulse. */
+/* One point of each of a batch's contacts. */
 typedef struct {
     BatchColumn lever_a, lever_b;
     BatchColumn gap;      /* negative in an overlap */
-    BatchColumn gap_base; /* the gap less its part that follows from the bodies' places */
+    BatchColumn gap_base; /* the gap minus the part that follows from the bodies' places */
     BatchColumn impulse;
     BatchColumn mass;
 } BatchPoint;
@@ -23,16 +23,17 @@ typedef struct {
 /* A slot times the size of a Spatial, which saves the kernels a multiplication for each. */
 typedef uint32_t SpatialOffset;
 
-/* A batch's elements share no dynamic body, and so are solved side by side. One not in use is
- * zeros. */
+/* A batch holds BATCH_WIDTH constraints, its elements, with one column for each value. They share
+ * no dynamic body, and so are solved side by side. An unused element has the ground at both
+ * ends. */
 typedef struct {
     SpatialOffset a[BATCH_WIDTH], b[BATCH_WIDTH];
     BatchColumn inv_mass_a, inv_mass_b, inv_inertia_a, inv_inertia_b;
 } BatchBodies;
 
-/* Of contacts. The `start` kernel fills in what follows from the bodies. Until then, `least_speed`
- * is 0 for a tangled pair and otherwise 1, and the impulses hold the remembered friction, force and
- * torque. */
+/* A batch of contacts. The `start` kernel fills in what follows from the bodies. Until then,
+ * `least_speed` is 0 for a tangled pair and otherwise 1, and the impulses hold the remembered
+ * friction, force and torque. */
 typedef struct {
     int32_t pair[BATCH_WIDTH];    /* END_OF_LIST in an unused element */
     uint32_t serial[BATCH_WIDTH]; /* how many contacts were packed before it */
@@ -60,12 +61,12 @@ static inline Batch *batch_at(Batch *first, size_t index, bool two_points) {
 }
 
 /* Batches are visited in an order that the processor cannot foresee. Once there are too many for
- * its near caches, it pays to ask for each a little ahead. */
+ * its near caches, it pays to prefetch them. */
 static inline bool batches_outgrow_cache(size_t count, bool two_points) {
     return count * batch_bytes(two_points) > NEAR_CACHE_BYTES;
 }
 
-HOT void batch_fetch(const Batch *batch, bool two_points) {
+HOT void batch_prefetch(const Batch *batch, bool two_points) {
 #pragma GCC unroll 32
     for (size_t offset = offsetof(Batch, bodies); offset < batch_bytes(two_points);
          offset += CACHE_LINE) {
@@ -73,8 +74,8 @@ HOT void batch_fetch(const Batch *batch, bool two_points) {
     }
 }
 
-/* Asks for one of BATCH_WIDTH parts of a batch that will soon be written. */
-HOT void batch_fetch_part(const Batch *batch, size_t part, bool two_points) {
+/* Prefetches one of BATCH_WIDTH parts of a batch that will soon be written. */
+HOT void batch_prefetch_part(const Batch *batch, size_t part, bool two_points) {
     const size_t bytes = batch_bytes(two_points) / BATCH_WIDTH;
 #pragma GCC unroll 4
     for (size_t offset = 0; offset < bytes; offset += CACHE_LINE) {
@@ -84,7 +85,8 @@ HOT void batch_fetch_part(const Batch *batch, size_t part, bool two_points) {
 
 typedef struct {
     Batch *batches;
-    /* Of solving, in twos that are independent of each other. The second may be END_OF_LIST. */
+    /* The order of solving, in twos that are independent of each other. The second of two may be
+     * END_OF_LIST. */
     const int32_t *order;
     size_t count;
     bool two_points;
@@ -105,7 +107,7 @@ typedef struct {
     BatchColumn limit; /* of the impulse: 0 for a row that the link does not have */
 } BatchRow;
 
-/* Of soft joints. */
+/* A batch of soft joints. */
 typedef struct {
     BatchBodies bodies;
     BatchColumn axis_x, axis_y;
@@ -179,7 +181,7 @@ typedef struct {
     /* Moves the movers, and marks those that leave their motion margins as off course. */
     void (*move)(Scratch *scratch, double h, double elapsed);
     /* Finds the manifolds of `count` pairs of boxes. The rest of the last quad must be set too. */
-    void (*meet_boxes)(BoxBatch *batches, size_t count);
+    void (*collide_boxes)(BoxBatch *batches, size_t count);
     /* Writes the pull on each dynamic mass. */
     void (*sum_pulls)(const Masses *masses);
     /* The sum of m m / r over the pairs with a dynamic mass in them. */

@@ -33,7 +33,7 @@ void colouring_order(const Colouring *colouring, bool in_twos, IndexList *order)
 
 /* colouring_add needs room for one batch more than there are. */
 void colouring_reserve(Colouring *colouring, size_t batches);
-/* Its rare part. */
+/* The rare part of colouring_add, for bodies that have used up the tracked colours. */
 size_t colouring_overflow(Colouring *colouring, Slot a, Slot b, bool dynamic_a, bool dynamic_b);
 
 /* Whether a colour needs a new batch cannot be predicted, so this does not branch on it. */

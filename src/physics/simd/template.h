@@ -13,4 +13,4 @@
 static const SolverKernels solver_kernels = SOLVER_KERNELS;
 
 #define KERNEL_SET(name, solver) \
-    { name, solver, accelerate, move, meet_boxes, sum_pulls, sum_binding }
+    { name, solver, accelerate, move, collide_boxes, sum_pulls, sum_binding }

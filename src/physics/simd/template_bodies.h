@@ -8,7 +8,8 @@
 
 enum { PARTS = QUAD / SIMD_WIDTH };
 
-/* What the contacts did to a body in the last substep is known without going through them. */
+/* The contacts' effect on a body in the last substep is its velocity minus `unpressed`, so the warm
+ * start needs no pass over the contacts. */
 KERNEL void accelerate(Scratch *scratch, double h, bool again) {
     static const int64_t repeated[2][QUAD] = {{0}, {-1, -1, -1, 0}};
     const IndexList movers = scratch->movers;

@@ -74,7 +74,7 @@ KERNEL_PART void clip_to_face(BoxBatch *out, int elem, const WideBox *box, const
     store_levers(out->slide_lever_a, out->slide_lever_b, elem, swapped, level, level - centre.x);
 }
 
-KERNEL void meet_boxes(BoxBatch *batches, size_t count) {
+KERNEL void collide_boxes(BoxBatch *batches, size_t count) {
     for (size_t i = 0; i < count; i += SIMD_WIDTH) {
         BoxBatch *const batch = &batches[i / BATCH_WIDTH];
         const int elem = (int)(i % BATCH_WIDTH);

@@ -216,7 +216,8 @@ KERNEL_PART void run_stage(Solving *contact, Batch *batch, int elem, const Kerne
     }
 }
 
-/* Solving is one long chain of steps that wait for each other, so two vectors take turns. */
+/* Solving is one long chain of dependent operations, so the stages of two vectors are
+ * interleaved. */
 KERNEL_PART void run_two(Batch *first, int elem, Batch *second, int other_elem,
                          const KernelStep *step, Pass pass, bool two_points) {
     Solving one;
@@ -254,9 +255,9 @@ KERNEL_PART Batch *batch_in_turn(BatchRun run, size_t position, bool two_points)
     return index == END_OF_LIST ? NULL : batch_at(run.batches, (size_t)index, two_points);
 }
 
-KERNEL_PART void fetch_ahead(BatchRun run, size_t position, bool two_points) {
+KERNEL_PART void prefetch_ahead(BatchRun run, size_t position, bool two_points) {
     if (position < run.count && run.order[position] != END_OF_LIST) {
-        batch_fetch(batch_at(run.batches, (size_t)run.order[position], two_points), two_points);
+        batch_prefetch(batch_at(run.batches, (size_t)run.order[position], two_points), two_points);
     }
 }
 
@@ -265,10 +266,10 @@ KERNEL_PART void run_batches(BatchRun run, KernelStep step, Pass pass, bool two_
     const bool whole = (int)SIMD_WIDTH == (int)BATCH_WIDTH;
     for (size_t i = 0; i < run.count; i += whole ? 2 : 1) {
         if (outgrows_cache) {
-            fetch_ahead(run, i + BATCHES_AHEAD, two_points);
+            prefetch_ahead(run, i + BATCHES_AHEAD, two_points);
         }
         if (outgrows_cache && whole) {
-            fetch_ahead(run, i + BATCHES_AHEAD + 1, two_points);
+            prefetch_ahead(run, i + BATCHES_AHEAD + 1, two_points);
         }
         Batch *const batch = batch_in_turn(run, i, two_points);
         if (batch && whole) {

@@ -1,6 +1,7 @@
 /* The kernels for soft joints: a part of template.h. They measure what joint/rows.h does. */
 
-/* A rotation by about this angle: exactly one, and right to 0.1% up to a radian. */
+/* A rotation by about this angle. Its length is 1, and its angle is right to 0.1% up to a
+ * radian. */
 KERNEL_PART WideVec turn_by(Wide angle) {
     const Wide square = angle * angle;
     const Wide tangent =
