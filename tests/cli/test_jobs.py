@@ -3,7 +3,9 @@
 import os
 import signal
 import subprocess
+import sys
 import time
+import unittest
 
 from cli import DRIFTER, PINBALL, CliTest
 from support import PROGRAM
@@ -61,6 +63,27 @@ class Jobs(CliTest):
         self.assertEqual(first.stdout.count("\n"), 21)
         for other in others:
             self.assertEqual((other.stdout, other.stderr), (first.stdout, first.stderr))
+
+    def allow_processors(self, count):
+        """The programs that the test starts inherit this."""
+        allowed = os.sched_getaffinity(0)
+        if len(allowed) < count:
+            self.skipTest(f"needs {count} processors")
+        self.addCleanup(os.sched_setaffinity, 0, allowed)
+        os.sched_setaffinity(0, sorted(allowed)[:count])
+
+    @unittest.skipUnless(sys.platform == "linux", "needs Linux's processor affinity")
+    def test_one_allowed_processor_runs_one_job_at_a_time(self):
+        self.allow_processors(1)
+        program = "echo begins >> log; sleep 0.2; echo ends >> log"
+        self.ticklab("--mark", program, "--mark", program, status=2)
+        self.assertEqual(self.read("log").split(), ["begins", "ends"] * 2)
+
+    @unittest.skipUnless(sys.platform == "linux", "needs Linux's processor affinity")
+    def test_two_allowed_processors_run_two_jobs(self):
+        self.allow_processors(2)
+        process, workers = self.start(*ENDLESS, "--sweep", "seed=1..9")
+        self.assertCountEqual(children_of(process.pid), workers)
 
     def test_no_worker_outlives_a_signal(self):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):

@@ -1,9 +1,14 @@
 /* The pool of worker processes, and the line that shows a long run's progress. */
+
+/* For sched_getaffinity. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library asks for this name */
+
 #include "jobs.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -76,6 +81,18 @@ static pid_t parent_pid; /* of a worker, for its handler */
  * processors among all pools, a pipe holds one byte, called a token, for each that is free. A pool
  * needs a token for each of its workers but the first. */
 static int tokens[2] = {-1, -1};
+
+/* How many processors this process may use. Under taskset or in a container, that can be fewer than
+ * the machine has. */
+static int64_t usable_processors(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return CPU_COUNT(&allowed);
+    }
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
 
 static void make_tokens(int64_t processors) {
     if (tokens[0] >= 0 || pipe(tokens) != 0) {
@@ -259,7 +276,7 @@ static void run_pool(const Jobs *jobs, Report *report) {
     Pool pool = {jobs, report, memory_alloc(jobs->count, sizeof(JobOutput)),
                  .progress = progress_start(!report->is_held), .pid = getpid()};
     const int64_t asked = report->options->jobs;
-    make_tokens(asked > 0 ? asked : sysconf(_SC_NPROCESSORS_ONLN));
+    make_tokens(asked > 0 ? asked : usable_processors());
     signals_catch_endings();
     while (wants_more(&pool) || pool.taken < pool.started) {
         start_workers(&pool);
