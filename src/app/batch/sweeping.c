@@ -1,5 +1,10 @@
 /* Runs one scene at every point of its sweep, and reports on the points together. */
+
+/* For MAP_ANON. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library asks for this name */
+
 #include <string.h>
+#include <sys/mman.h>
 
 #include "internal.h"
 #include "jobs.h"
@@ -248,12 +253,19 @@ static void run_points(SweepRun *sweep_run, size_t count) {
 
 SweepPoint batch_sweep(App *app, int listing, const Scene *scene, Tolerance within) {
     const size_t count = sweep_point_count(&app->options.sweep);
-    SweepRun sweep_run = {app,
-                          listing,
-                          scene,
-                          within,
-                          memory_alloc(count, sizeof(PointResult)),
-                          .first_case = app->report.cases.count};
+    /* Each fork copies the page tables of private memory. If the results were kept there, every
+     * point would take longer to start than the one before. */
+    const size_t bytes = count * sizeof(PointResult);
+    PointResult *const points =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+    if (points == MAP_FAILED) {
+        const ReportMark mark = report_begin_part(&app->report);
+        report_death(&app->report, scene->file, "out of memory");
+        report_end_case(&app->report, mark, scene->file, "");
+        return AS_WRITTEN;
+    }
+    SweepRun sweep_run = {app,    listing, scene,
+                          within, points,  .first_case = app->report.cases.count};
     run_points(&sweep_run, count);
     report_sweep(&sweep_run);
     size_t failed = 0;
@@ -261,6 +273,6 @@ SweepPoint batch_sweep(App *app, int listing, const Scene *scene, Tolerance with
         failed++;
     }
     state_log_destroy(sweep_run.states);
-    free(sweep_run.points);
+    munmap(points, bytes);
     return failed < count ? sweep_point(&app->options.sweep, failed) : AS_WRITTEN;
 }
