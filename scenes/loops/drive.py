@@ -341,6 +341,10 @@ def replace_files() -> None:
         changes = flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) != 0
         return use(real_os["open"], changes, path, flags, *args, **options)
 
+    def connect(real: Function, database: Any, *args: Any, **options: Any) -> Any:
+        is_file = database not in ("", ":memory:")
+        return real(private(database, is_file), *args, **options)
+
     def rename(src: Any, dst: Any) -> None:
         real_os["replace"](private(src, True), private(dst, True))
 
@@ -361,7 +365,7 @@ def replace_files() -> None:
     importlib.reload(shutil)  # It then goes by paths, and not by descriptors of folders.
     with contextlib.suppress(ImportError):
         sqlite3: Any = importlib.import_module("sqlite3")
-        sqlite3.connect = partial(use, sqlite3.connect, True)
+        sqlite3.connect = partial(connect, sqlite3.connect)
 
 
 def seed_randomness() -> None:

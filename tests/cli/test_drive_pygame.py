@@ -308,6 +308,16 @@ class Files(DriverTest):
         self.assertEqual([self.read(name) for name in names], ["5"] * len(names))
         self.assert_only_these_are_left("slots", *names)
 
+    def test_databases_in_memory_are_separate_and_a_file_may_be_given_by_keyword(self):
+        game = self.game("""
+            import sqlite3
+            for name in (":memory:", ":memory:", "", "", "scores.db"):
+                sqlite3.connect(database=name).execute("create table scores (points)")
+            tables = sqlite3.connect("scores.db").execute("select * from sqlite_master").fetchall()
+            clock.tick()""")
+        self.assertEqual(self.last(["0 1"], game, "len(tables)"), [1])
+        self.assert_only_these_are_left()
+
     def test_a_run_that_is_killed_leaves_nothing(self):
         game = self.game("open('best', 'w').write('1')" + RIGHT)
         with subprocess.Popen([PYTHON, DRIVER, game, "x"], cwd=self.folder, stdin=subprocess.PIPE,
