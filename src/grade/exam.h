@@ -17,7 +17,9 @@ typedef struct {
     Ratio timescale;                      /* all zeros: 1 */
     TimedPress presses[MOST_SETUP_ITEMS]; /* pause, slower or faster; one at time 0 is unused */
     double seconds;
-    RealTime real_wait; /* a real sleep before each frame; no option can express this */
+    /* No option can express these two, which are on the real clock. */
+    RealTime real_wait;  /* a sleep before each frame */
+    RealTime real_limit; /* if above 0, the trial ends once its frames have taken this long */
 } Setup;
 
 /* One frame, and the program's answer to it. */
@@ -32,6 +34,7 @@ typedef struct {
     Setup setup;
     ARRAY_OF(Sample) samples;
     double least_dt, most_dt; /* 0 if it took no step */
+    bool was_slow;            /* it ended at its setup's `real_limit` */
 } Trial;
 
 /* Writes the setup as command-line options, with a space before each. */

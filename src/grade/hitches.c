@@ -107,11 +107,16 @@ static void look_for_steps_in_pause(Exam *exam) {
     }
 }
 
-/* Returns false if the speeds are wrong, but the accumulator's mistake may be all the reason. */
+/* At double speed a frame counts twice as long, which may be past the loop's cap or clamp. */
+static bool can_reach_double_speed(const Exam *exam) {
+    return is_within_reach(exam, 2 * frame_length(exam, TRIAL_TIMESCALE));
+}
+
+/* Returns false if the speeds are wrong, but a mistake in the accumulator may be the only cause. */
 static bool judge_speeds(Exam *exam) {
     const FrameRange slow = settled_third(exam, TRIAL_TIMESCALE, 1);
     const FrameRange fast = settled_third(exam, TRIAL_TIMESCALE, 2);
-    if (runs_at(exam, slow, 0.5) && runs_at(exam, fast, 2)) {
+    if (runs_at(exam, slow, 0.5) && (runs_at(exam, fast, 2) || !can_reach_double_speed(exam))) {
         return true;
     }
     const bool ignores = runs_at(exam, slow, 1) && runs_at(exam, fast, 1);
@@ -129,9 +134,9 @@ static bool judge_speeds(Exam *exam) {
     return true;
 }
 
-static bool is_hidden_by_accumulator(Exam *exam) {
+static bool is_hidden_by_lost_time(Exam *exam) {
     return is_hidden_by(exam, MISTAKE_LOST_REMAINDER) || is_hidden_by(exam, MISTAKE_ONE_STEP) ||
-           is_hidden_by(exam, MISTAKE_WRONG_SPEED);
+           is_hidden_by(exam, MISTAKE_WRONG_SPEED) || is_hidden_by(exam, MISTAKE_SLOW_MOTION);
 }
 
 void judge_timescale(Exam *exam) {
@@ -143,14 +148,15 @@ void judge_timescale(Exam *exam) {
             "Its step of %.5g ms became %.5g ms and %.5g ms under SCALE 0.5 and 2, so slow motion "
             "changes the result.",
             step_of(exam) * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
-    } else if (is_within_reach(exam, 2 * frame_length(exam, TRIAL_TIMESCALE))) {
-        can_be_told = judge_speeds(exam);
+    } else {
+        can_be_told =
+            is_within_reach(exam, frame_length(exam, TRIAL_TIMESCALE)) && judge_speeds(exam);
     }
     look_for_steps_in_pause(exam);
-    if (!can_be_told && !was_found(exam, MISTAKE_NO_TIMESCALE) && is_hidden_by_accumulator(exam)) {
+    if (!can_be_told && !was_found(exam, MISTAKE_NO_TIMESCALE) && is_hidden_by_lost_time(exam)) {
         return;
     }
-    approve_part(exam, "follows SCALE at 0.5 and at 2");
+    approve_part(exam, "follows SCALE at 0.5%s", can_reach_double_speed(exam) ? " and at 2" : "");
 }
 
 void judge_pause(Exam *exam) {

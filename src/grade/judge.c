@@ -12,7 +12,6 @@ static const Ratio SLOWER[] = {{1, 2}, {1, 4}, {1, 8}};
 /* Runs one more trial. A program that fails in it has not kept time there, but keeps its marks. */
 static bool passes(Exam *exam, Setup setup, bool afresh) {
     if (afresh) {
-        guest_stop(exam->guest);
         trial_restart(exam, &setup);
     }
     const Trial trial = trial_run(exam, setup);
@@ -21,24 +20,38 @@ static bool passes(Exam *exam, Setup setup, bool afresh) {
     return kept;
 }
 
+/* How many of FRAME_RATES are at least `fps`. */
+static size_t count_rates_from(double fps) {
+    size_t count = 0;
+    while (count < COUNT_OF(FRAME_RATES) && FRAME_RATES[count] >= fps) {
+        count++;
+    }
+    return count;
+}
+
 /* The lowest frame rate at which the loop keeps time, or 0. Bisection works because a loop that
- * follows a slow machine follows a faster one too. The program is restarted for each rate, since
- * some loops lose time only in their first frames. */
+ * follows a slow machine follows a faster one too.
+ *
+ * The program is restarted for each rate, since some loops lose time only in their first frames.
+ * Starting is slow, so the first two tries are on either side of the likely answer: a loop usually
+ * follows frames that are as long as what it ran of the freeze. */
 static double lowest_frame_rate(Exam *exam) {
     const double asked = exam->exercise->min_fps;
     const bool keeps_asked = keeps_time_throughout(exam, &exam->trials[TRIAL_MIN_FPS]);
+    const size_t likely =
+        count_rates_from((1 - SPEED_TOLERANCE) / fmax(frozen_frame(exam).stepped, exam->dt));
     double lowest = keeps_asked ? asked : 0;
-    size_t first = 0;
-    size_t past = COUNT_OF(FRAME_RATES);
-    while (first < past) {
-        const size_t middle = (first + past) / 2;
-        const double fps = FRAME_RATES[middle];
-        const bool is_known = keeps_asked ? fps >= asked : fps <= asked;
-        if (is_known ? keeps_asked : passes(exam, steady_setup(exam, fps, SECONDS_EACH), true)) {
-            lowest = is_known ? lowest : fps;
-            first = middle + 1;
+    size_t first = keeps_asked ? count_rates_from(asked) : 0;
+    size_t past =
+        keeps_asked ? COUNT_OF(FRAME_RATES) : count_rates_from(nextafter(asked, HUGE_VAL));
+    for (int tries = 0; first < past; tries++) {
+        const size_t nearest = likely < first ? first : likely < past ? likely : past - 1;
+        const size_t next = tries < 2 ? nearest : (first + past) / 2;
+        if (passes(exam, steady_setup(exam, FRAME_RATES[next], SECONDS_EACH), true)) {
+            lowest = FRAME_RATES[next];
+            first = next + 1;
         } else {
-            past = middle;
+            past = next;
         }
     }
     return lowest;

@@ -146,6 +146,40 @@ static void find_lost_remainder(Exam *exam) {
         frame_rate(exam, id), window.stepped, window.real, window_speed(window));
 }
 
+/* A loop with a long step may clamp or skip the frames of TRIAL_REMAINDER. If it clears its
+ * accumulator, that still shows under noise: each step comes in the first frame that ends a whole
+ * period after the step before, and never sooner. Returns false unless that loses too much time. */
+static bool find_lost_remainder_under_noise(Exam *exam) {
+    const FrameRange window = trial_whole(&exam->trials[TRIAL_NOISE]);
+    const Sample *previous = NULL;
+    double waited = 0;
+    double longest_frame = 0;
+    int waits = 0;
+    for (const Sample *frame = window.first; frame < window.past; frame++) {
+        if (frame->steps > 0 && previous) {
+            const double lateness = frame->end - previous->end - exam->period;
+            if (lateness < -CLOCK_GRAIN || lateness > frame->length + CLOCK_GRAIN) {
+                return false;
+            }
+            waited += frame->end - previous->end;
+            waits++;
+        }
+        longest_frame = fmax(longest_frame, frame->length);
+        previous = frame->steps > 0 ? frame : previous;
+    }
+    const bool loses_time =
+        exam->period > longest_frame &&
+        waited - waits * exam->period > longest_frame + CLOCK_GRAIN + SPEED_TOLERANCE * waited;
+    if (loses_time) {
+        record_mistake(
+            exam, MISTAKE_LOST_REMAINDER, TRIAL_NOISE,
+            "What was left of a frame never counted towards the next step. At about %.4g "
+            "fps, its steps of %.4g ms came every %.4g ms.",
+            frame_rate(exam, TRIAL_NOISE), exam->dt * 1000, waited / waits * 1000);
+    }
+    return loses_time;
+}
+
 /* Whether it took two steps within one step's time just after the freeze. It can do so only if it
  * kept more than a step in its accumulator. */
 static bool catches_up_at_once(const Exam *exam) {
@@ -177,26 +211,52 @@ static void look_for_one_step(Exam *exam) {
     }
 }
 
+static void record_wrong_speed(Exam *exam, TrialId id, FrameRange window) {
+    record_mistake(exam, MISTAKE_WRONG_SPEED, id,
+                   "At %.4g fps it ran %.3f s of game in %.3f s, which is %.3fx.",
+                   frame_rate(exam, id), window.stepped, window.real, window_speed(window));
+}
+
+/* keeps_time has to allow for a whole step in the accumulator, which hides much if the step is
+ * long. From one frame with a step to another, the accumulator differs by less than a frame. */
+static void look_for_drift_between_steps(Exam *exam) {
+    const FrameRange late = settled(exam, TRIAL_60);
+    const double length = frame_length(exam, TRIAL_60);
+    double first = HUGE_VAL;
+    double last = 0;
+    for (const Sample *frame = late.first; frame < late.past; frame++) {
+        first = frame->steps > 0 ? fmin(first, frame->end) : first;
+        last = frame->steps > 0 ? frame->end : last;
+    }
+    const FrameRange window = trial_window(&exam->trials[TRIAL_60], first, last);
+    if (exam->dt > length && is_within_reach(exam, length) &&
+        fabs(window.stepped - window.real) > length + CLOCK_GRAIN + SPEED_TOLERANCE * window.real) {
+        record_wrong_speed(exam, TRIAL_60, window);
+    }
+}
+
 void judge_accumulator(Exam *exam) {
     if (exam->has_fixed_dt && loses_remainder(exam)) {
         find_lost_remainder(exam);
         return;
     }
     if (exam->has_fixed_dt) {
+        if (find_lost_remainder_under_noise(exam)) {
+            return;
+        }
         look_for_one_step(exam);
     }
     const TrialId id = trial_out_of_time(exam);
     if (id != TRIAL_COUNT) {
         const FrameRange window = settled(exam, id);
-        record_mistake(exam, MISTAKE_WRONG_SPEED, id,
-                       "At %.4g fps it ran %.3f s of game in %.3f s, which is %.3fx.",
-                       frame_rate(exam, id), window.stepped, window.real, window_speed(window));
+        record_wrong_speed(exam, id, window);
         if (is_erratic(exam) && fabs(window_speed(window) - 1) > 0.25) {
             replace_advice(exam, MISTAKE_WRONG_SPEED,
                            "no `last = now`, milliseconds beside seconds, or a clock in an integer",
                            "delta = now - last; last = now, with all times in one unit");
         }
     } else if (exam->has_fixed_dt || !is_hidden_by(exam, MISTAKE_VARIABLE_STEP)) {
+        look_for_drift_between_steps(exam);
         approve_part(exam, "carries the remainder over, at steady frame rates and under noise");
     }
 }

@@ -92,12 +92,15 @@ static void look_for_scaled_alpha(Exam *exam) {
     const Trial *const trial = &exam->trials[TRIAL_TIMESCALE];
     const double length = frame_length(exam, TRIAL_TIMESCALE);
     if (was_found(exam, MISTAKE_BAD_ALPHA) || was_found(exam, MISTAKE_LOST_REMAINDER) ||
-        exam->marks->grades[PART_TIMESCALE] != GRADE_RIGHT || !is_within_reach(exam, 2 * length)) {
+        exam->marks->grades[PART_TIMESCALE] != GRADE_RIGHT || !is_within_reach(exam, length)) {
         return;
     }
     look_for_bad_alpha(exam, TRIAL_TIMESCALE,
                        trial_window(trial, 1.5 * exam->third, 2 * exam->third - length), 0.5);
-    look_for_bad_alpha(exam, TRIAL_TIMESCALE, trial_window(trial, 2.5 * exam->third, HUGE_VAL), 2);
+    if (is_within_reach(exam, 2 * length)) {
+        look_for_bad_alpha(exam, TRIAL_TIMESCALE, trial_window(trial, 2.5 * exam->third, HUGE_VAL),
+                           2);
+    }
     if (was_found(exam, MISTAKE_BAD_ALPHA)) {
         replace_advice(exam, MISTAKE_BAD_ALPHA,
                        "render(acc / dt * scale), or render(acc / (dt * scale))",

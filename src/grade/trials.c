@@ -81,7 +81,11 @@ Trial trial_run(Exam *exam, Setup setup) {
     const LoopDef def = machine_of(&setup);
     Machine machine;
     machine_start(&machine, &def, false, JITTER_SEED, 0);
-    for (int64_t steps = 0; real_seconds(machine.last_end) < setup.seconds &&
+    /* The time that the program takes to start does not count towards the limit. */
+    const bool has_started = guest_await(exam->guest, exam->interruption);
+    const RealTime began = clock_now();
+    for (int64_t steps = 0; has_started && !trial.was_slow &&
+                            real_seconds(machine.last_end) < setup.seconds &&
                             trial.samples.count < MOST_FRAMES && steps < MOST_STEPS;) {
         machine_end_frame(&machine, machine.next_end);
         exam->clock += machine.last_length;
@@ -96,6 +100,7 @@ Trial trial_run(Exam *exam, Setup setup) {
         ARRAY_PUSH(trial.samples, sample);
         machine_plan_next(&machine, &def, sample.steps, (Span){0});
         steps += sample.steps;
+        trial.was_slow = setup.real_limit > 0 && clock_now() - began > setup.real_limit;
     }
     return trial;
 }
@@ -131,8 +136,9 @@ FrameRange trial_settled(const Trial *trial, double from, double until) {
 
 /* What several judges read from the trials. */
 
-/* A loop with a long step is assumed to follow frames up to this length: a little over 1/60 s. */
-#define SHORTEST_CLAMP 0.017
+/* A little over the length of a frame at 60 fps, and at 30. */
+#define FRAME_AT_60 0.017
+#define FRAME_AT_30 0.034
 /* A loop that smooths its clock runs late by a few frames, which is no loss of time. */
 enum { SMOOTHING_FRAMES = 6 };
 
@@ -174,13 +180,15 @@ int64_t most_steps(const Exam *exam) {
 }
 
 /* Of the most steps seen in one frame, the last may have come from a remainder, so it is not
- * counted. A loop that never takes two steps may have a clamp that is shorter than its step. */
+ * counted. A loop that never takes two steps may have a clamp that is shorter than its step. It is
+ * assumed to follow 60 fps, and is known to follow 30 if it kept time there. */
 bool is_within_reach(const Exam *exam, double length) {
     const double steps = (double)most_steps(exam) - 1;
     if (!exam->has_fixed_dt) {
         return length <= exam->dt * 1.01;
     }
-    return length <= (steps > 0 ? steps * exam->dt : fmin(0.95 * exam->dt, SHORTEST_CLAMP));
+    const double followed = keeps_time(exam, settled(exam, TRIAL_30)) ? FRAME_AT_30 : FRAME_AT_60;
+    return length <= (steps > 0 ? steps * exam->dt : fmin(0.95 * exam->dt, followed));
 }
 
 bool is_erratic(const Exam *exam) {
@@ -331,13 +339,13 @@ static void learn_the_step(Exam *exam) {
     exam->freeze = ceil(fmax(FREEZE_SECONDS, FREEZE_STEPS * exam->dt));
 }
 
-/* `trial` is NULL for a program that fails before the trials begin. */
-static void note_failure(const Exam *exam, const Trial *trial) {
+/* `setup` is NULL for a program that fails in the first trial, as it would on any machine. */
+static void note_failure(const Exam *exam, const Setup *setup) {
     Marks *const marks = exam->marks;
     text_format(&marks->error, "the program %s", guest_failure(exam->guest));
-    if (trial) {
+    if (setup) {
         text_add(&marks->error, " (under");
-        setup_write(&marks->error, &trial->setup);
+        setup_write(&marks->error, setup);
         text_add(&marks->error, ")");
     }
     guest_quote_remarks(exam->guest, &marks->last_output);
@@ -357,32 +365,6 @@ static const struct {
     {TRIAL_OLD_CLOCK, true},
 };
 
-static void run_trial_in_turn(Exam *exam, size_t turn) {
-    const TrialId id = TRIAL_ORDER[turn].id;
-    const Setup setup = setup_for(exam, id);
-    if (TRIAL_ORDER[turn].afresh) {
-        trial_restart(exam, &setup);
-    }
-    exam->trials[id] = trial_run(exam, setup);
-    if (turn + 1 == TRIAL_COUNT || TRIAL_ORDER[turn + 1].afresh) {
-        guest_stop(exam->guest);
-    }
-    learn_the_step(exam);
-    if (exam->interruption() != 0) {
-        text_add(&exam->marks->error, "interrupted");
-    } else if (guest_failure(exam->guest) && id == TRIAL_OLD_CLOCK) {
-        /* Failing only on the old clock is a mistake to report, and the marking goes on. */
-        text_add(&exam->old_clock_failure, guest_failure(exam->guest));
-    } else if (guest_failure(exam->guest)) {
-        note_failure(exam, &exam->trials[id]);
-    }
-}
-
-static bool is_trial_useful(const Exam *exam, TrialId id) {
-    const bool is_of_the_cap = id == TRIAL_FREEZE || id == TRIAL_OVERLOAD;
-    return id <= TRIAL_NOISE || (is_of_the_cap ? exam->has_fixed_dt : exam->takes_steps);
-}
-
 /* The game time that it runs in a frame, on average, while the given clock hardly moves. */
 static double stepped_on_still_clock(Exam *exam, int64_t frames, RealTime real_wait) {
     const Setup setup = {.frames = {{span_from_ns(MICROSECOND), 1}},
@@ -397,38 +379,62 @@ static double stepped_on_still_clock(Exam *exam, int64_t frames, RealTime real_w
 /* Only a program that reads a clock of its own can tell whether we really sleep between frames. The
  * test is made twice, since a single step could fall in it by chance. */
 static void look_for_own_clock(Exam *exam) {
-    trial_restart(exam, &(Setup){0});
     const double least =
         stepped_on_still_clock(exam, QUICK_FRAMES, 0) + real_seconds(REAL_WAIT) / 5;
     double stepped = stepped_on_still_clock(exam, WAITED_FRAMES, REAL_WAIT);
     stepped = stepped > least ? stepped_on_still_clock(exam, WAITED_FRAMES, REAL_WAIT) : 0;
     exam->own_clock_waited = real_seconds(WAITED_FRAMES * REAL_WAIT);
     exam->own_clock_stepped = stepped > least ? stepped * WAITED_FRAMES : 0;
-    guest_stop(exam->guest);
 }
 
-/* A quick test, so that a right loop does not sit through the real waits of look_for_own_clock. A
- * loop that sleeps in each frame may seem to keep time here, so slow answers are a sign too. */
-static bool may_have_own_clock(Exam *exam) {
-    const Setup setup = steady((Ratio){100, 1}, 1);
-    const RealTime began = clock_now();
-    trial_restart(exam, &setup);
-    const Trial trial = trial_run(exam, setup);
-    const bool was_slow = real_seconds(clock_now() - began) > setup.seconds / 2;
-    const double speed = window_speed(trial_settled(&trial, 0, HUGE_VAL));
+/* The first trial also shows whether the real waits of look_for_own_clock are needed. On a clock of
+ * its own, a loop can seem to keep time only if its answers take about as long as the simulated
+ * frames. So it is suspect if it is slow to answer, or if it does not keep time. */
+static Trial run_first_trial(Exam *exam, Setup setup) {
+    Setup limited = setup;
+    limited.real_limit = llrint(setup.seconds * (double)SECOND / 2);
+    const Trial trial = trial_run(exam, limited);
+    if (trial.was_slow || fabs(window_speed(trial_settled(&trial, 0, HUGE_VAL)) - 1) > 0.1) {
+        look_for_own_clock(exam);
+    }
+    if (!trial.was_slow || reads_own_clock(exam) || guest_failure(exam->guest)) {
+        return trial;
+    }
     free(trial.samples.items);
-    guest_stop(exam->guest);
-    return !guest_failure(exam->guest) && (was_slow || fabs(speed - 1) > 0.1);
+    trial_restart(exam, &setup);
+    return trial_run(exam, setup);
+}
+
+static void run_trial_in_turn(Exam *exam, size_t turn) {
+    const TrialId id = TRIAL_ORDER[turn].id;
+    const Setup setup = setup_for(exam, id);
+    if (TRIAL_ORDER[turn].afresh) {
+        trial_restart(exam, &setup);
+    }
+    exam->trials[id] = turn == 0 ? run_first_trial(exam, setup) : trial_run(exam, setup);
+    if (turn + 1 == TRIAL_COUNT || TRIAL_ORDER[turn + 1].afresh) {
+        guest_stop(exam->guest);
+    }
+    if (id <= TRIAL_NOISE && !reads_own_clock(exam)) {
+        learn_the_step(exam);
+    }
+    if (exam->interruption() != 0) {
+        text_add(&exam->marks->error, "interrupted");
+    } else if (guest_failure(exam->guest) && id == TRIAL_OLD_CLOCK) {
+        /* Failing only on the old clock is a mistake to report, and the marking goes on. */
+        text_add(&exam->old_clock_failure, guest_failure(exam->guest));
+    } else if (guest_failure(exam->guest)) {
+        note_failure(exam, turn > 0 ? &setup : NULL);
+    }
+}
+
+static bool is_trial_useful(const Exam *exam, TrialId id) {
+    const bool is_of_the_cap = id == TRIAL_FREEZE || id == TRIAL_OVERLOAD;
+    return id <= TRIAL_NOISE || (is_of_the_cap ? exam->has_fixed_dt : exam->takes_steps);
 }
 
 bool run_all_trials(Exam *exam) {
     learn_the_step(exam);
-    if (may_have_own_clock(exam)) {
-        look_for_own_clock(exam);
-    }
-    if (guest_failure(exam->guest)) {
-        note_failure(exam, NULL);
-    }
     for (size_t turn = 0;
          turn < TRIAL_COUNT && marks_are_given(exam->marks) && !reads_own_clock(exam); turn++) {
         if (is_trial_useful(exam, TRIAL_ORDER[turn].id)) {

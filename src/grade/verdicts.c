@@ -158,7 +158,7 @@ void approve_part(Exam *exam, const char *remark, ...) {
 
 bool is_hidden_by(Exam *exam, Mistake mistake) {
     if (was_found(exam, mistake)) {
-        text_format(&exam->marks->remarks[exam->part], "not judged until %s is mended",
+        text_format(&exam->marks->remarks[exam->part], "not judged until %s is fixed",
                     mistake_info(mistake)->name);
     }
     return was_found(exam, mistake);

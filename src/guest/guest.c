@@ -186,29 +186,30 @@ static void enter_phase(Guest *guest, GuestPhase phase) {
 
 static void send_question(Guest *guest, GuestFrame question, GuestPhase phase) {
     static const char *const buttons[] = {" left", " right", " up", " down", " fire"};
-    Text line = {0};
-    text_format(&line, "%" PRId64 ".%09" PRId64 " %s", question.now / SECOND, question.now % SECOND,
-                number_exact(question.scale).text);
+    char line[2 * sizeof(NumberText) + sizeof " left right up down fire\n"];
+    char *end =
+        line + snprintf(line, sizeof line, "%" PRId64 ".%09" PRId64 " %s", question.now / SECOND,
+                        question.now % SECOND, number_exact(question.scale).text);
     for (size_t i = 0; i < COUNT_OF(buttons) && guest->report.wants_keys; i++) {
-        text_add(&line, question.buttons >> i & 1 ? buttons[i] : "");
+        end = stpcpy(end, question.buttons >> i & 1 ? buttons[i] : "");
     }
-    text_add(&line, "\n");
+    *end++ = '\n';
     guest->time_given += real_seconds(question.now - guest->asked.now) * max_of(1, question.scale);
     guest->asked = question;
     guest->bytes = 0;
     guest->stepped = 0;
     guest->updates = 0;
     enter_phase(guest, phase);
-    if (write(guest->child.ends[END_TO_STDIN], line.bytes, line.length) != (ssize_t)line.length) {
+    if (write(guest->child.ends[END_TO_STDIN], line, (size_t)(end - line)) != end - line) {
         fail(guest, "it answers without reading its input");
     }
-    text_free(&line);
 }
 
 void guest_start(Guest *guest, RealTime now, double scale) {
     reset(guest);
     guest->asked = (GuestFrame){now, scale, 0};
     guest->report.wants_keys = true;
+    guest->errors.has_only_remarks = true;
     const int error = child_start(&guest->child, guest->command);
     if (error != 0) {
         fail(guest, "it could not be started: %s", strerror(error));
@@ -266,11 +267,11 @@ static bool is_remark(const Guest *guest, Reply reply) {
            (reply.kind == REPLY_MALFORMED_VALUE && !guest->expects_values);
 }
 
-static void handle_reply(Guest *guest, Reply reply, bool is_answer) {
+static void handle_reply(Guest *guest, Reply reply) {
     if (reply.kind == REPLY_NONE) {
         return;
     }
-    if (!is_answer || is_remark(guest, reply)) {
+    if (is_remark(guest, reply)) {
         Text *const kept = &guest->remarks[guest->remark_count++ % REMARKS_KEPT];
         text_clear(kept);
         text_add(kept, reply.text);
@@ -294,14 +295,13 @@ static void handle_reply(Guest *guest, Reply reply, bool is_answer) {
 
 static void read_from(Guest *guest, PipeEnd end) {
     char chunk[CHUNK_BYTES];
-    const bool is_answer = end == END_FROM_STDOUT;
-    ReplyReader *const reader = is_answer ? &guest->output : &guest->errors;
+    ReplyReader *const reader = end == END_FROM_STDOUT ? &guest->output : &guest->errors;
     const ssize_t count = read(guest->child.ends[end], chunk, sizeof chunk);
     if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
         child_close(&guest->child, end);
     }
     for (const char *rest = chunk; count > 0 && rest < chunk + count && !guest_failure(guest);) {
-        handle_reply(guest, reply_read(reader, &rest, chunk + count), is_answer);
+        handle_reply(guest, reply_read(reader, &rest, chunk + count));
     }
     guest->bytes += count > 0 ? (size_t)count : 0;
     if (guest->bytes > MOST_ANSWER_BYTES) {

@@ -65,8 +65,8 @@ static Reply parse_line(ReplyReader *reader) {
     text_clear(&reader->printable);
     text_clear(&reader->name);
     spelling_add_plain(&reader->plain, reader->line);
-    text_add_printable(&reader->printable, reader->line);
-    Reply reply = {kind_of(text_string(&reader->plain)), .text = text_string(&reader->printable)};
+    Reply reply = {.kind = kind_of(text_string(&reader->plain))};
+    reply.kind = reader->has_only_remarks && reply.kind != REPLY_NONE ? REPLY_REMARK : reply.kind;
     char *const rest = reader->plain.bytes + strcspn(reader->plain.bytes, " ");
     if (reply.kind == REPLY_VALUE) {
         reply.kind =
@@ -75,6 +75,10 @@ static Reply parse_line(ReplyReader *reader) {
                (reader->was_cut || !read_number(rest, &reply.value))) {
         reply.kind = REPLY_MALFORMED;
     }
+    if (reply.kind != REPLY_UPDATE && reply.kind != REPLY_RENDER && reply.kind != REPLY_VALUE) {
+        text_add_printable(&reader->printable, reader->line);
+    }
+    reply.text = text_string(&reader->printable);
     reply.name = text_string(&reader->name);
     return reply;
 }

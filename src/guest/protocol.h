@@ -23,12 +23,13 @@ typedef struct {
     ReplyKind kind;
     double value; /* NaN for `value NAME none` */
     /* These are printable, and last until the reader is next used. */
-    const char *text; /* the line */
+    const char *text; /* the line; empty for a good `update`, `render` or `value` */
     const char *name; /* of a value */
 } Reply;
 
 /* All zeros is at the start of a line. */
 typedef struct {
+    bool has_only_remarks; /* as on standard error, where no word has a meaning */
     char line[GUEST_LINE_BYTES + 1];
     size_t length;
     bool was_cut;

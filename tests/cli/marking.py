@@ -1,8 +1,13 @@
 """Makes loops to order, and has them marked."""
 
+import atexit
+import functools
 import json
+import os
 import shlex
-import sys
+import shutil
+import subprocess
+import tempfile
 
 from cli import CliTest
 from support import ROOT
@@ -11,15 +16,29 @@ MISTAKES = ("variable-step per-frame lost-remainder one-step wrong-speed no-cap 
             "scaled-dt no-timescale pause-burst no-interpolation bad-alpha coarse-clock").split()
 
 
+def compile_c(source, program):
+    compiler = shlex.split(os.environ.get("CC", "cc"))
+    subprocess.run([*compiler, "-O1", "-o", program, source, "-lm"], check=True)
+    return shlex.quote(str(program))
+
+
+@functools.cache
+def made_loop():
+    folder = tempfile.mkdtemp(prefix="ticklab-")
+    atexit.register(shutil.rmtree, folder)
+    return compile_c(ROOT / "tests/cli/made_loop.c", f"{folder}/made_loop")
+
+
 def made(words):
-    return f"{sys.executable} -S {shlex.quote(str(ROOT / 'tests/cli/made_loop.py'))} {words}"
+    return f"{made_loop()} {words}"
 
 
 class MarkingTest(CliTest):
     def marks(self, commands, status, *options):
         words = [word for command in commands for word in ("--mark", command)]
-        lines = self.ticklab("--json", *words, *options, status=status).stdout.splitlines()
-        return list(map(json.loads, lines))
+        # Some markings sleep, to look for a clock of the loop's own. Several jobs overlap that.
+        done = self.ticklab("--json", "--jobs", 4, *words, *options, status=status)
+        return list(map(json.loads, done.stdout.splitlines()))
 
     def findings(self, styles, status=1, options=()):
         marks = self.marks(map(made, styles), status, *options)

@@ -78,12 +78,13 @@ class Lane(CliTest):
             self.assertTrue(all(lane["passed"] > 3 for lane in lanes))
 
     def test_its_other_lines_are_events_and_stay_text(self):
-        program = r"printf 'hello \033[2J\n'; echo careful >&2; " + ANSWER
+        program = r"printf 'hello \033[2J\n'; printf 'careful\nrender 9\n' >&2; " + ANSWER
         done = self.headless(DRIFTER, "--loop", program, "--screen", "80x30", "--keys", "0s=log",
                              "--seconds", 0.5)
         for text in (done.stdout, done.stderr):
             self.assertIn("hello ?[2J", text)
             self.assertIn("careful", text)
+            self.assertIn("render 9", text)
         chatty = self.headless(DRIFTER, "--loop", EACH_LINE.format("echo x; echo render 0"),
                                "--seconds", 10)
         self.assertEqual(len(chatty.stderr.splitlines()), 21)

@@ -7,11 +7,10 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import unittest
 
-from marking import MISTAKES, MarkingTest, made
+from marking import MISTAKES, MarkingTest, compile_c, made
 from support import ROOT
 
 
@@ -115,8 +114,4 @@ class Starters(MarkingTest):
         self.check(".js", lambda file: f"node {file}")
 
     def test_c(self):
-        def compiled(file):
-            subprocess.run([*os.environ.get("CC", "cc").split(), file], cwd=self.folder, check=True)
-            return "./a.out"
-
-        self.check(".c", compiled)
+        self.check(".c", lambda file: compile_c(self.folder / file, self.folder / "loop"))

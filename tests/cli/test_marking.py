@@ -41,6 +41,39 @@ class Verdicts(MarkingTest):
                   "stale": ["wrong-speed"], "clock-alpha": ["bad-alpha"]}
         self.assertEqual(self.findings(wanted), wanted)
 
+    def test_the_timescale_is_judged_in_a_loop_that_never_takes_two_steps(self):
+        mistakes = {"no-timescale=but-pause": "no-timescale", "bad-alpha=times-scale": "bad-alpha",
+                    "bad-alpha=by-scale": "bad-alpha"}
+        for style, fps in (("hz=10 clamp=0.1", 30), ("hz=2 clamp=0.25", 30),
+                           ("hz=10 clamp=0.02", 60)):
+            self.findings([style], 0, ("--min-fps", fps))
+            wanted = {f"{style} {words}": [name] for words, name in mistakes.items()}
+            self.assertEqual(self.findings(wanted, 1, ("--min-fps", fps)), wanted)
+
+    def test_a_lost_remainder_is_found_when_the_clamp_is_shorter_than_the_step(self):
+        styles = [f"lost-remainder {style}" for style in (
+            "hz=2 skip=0.25", "hz=2 clamp=0.25", "hz=1 clamp=0.25", "hz=4 clamp=0.1",
+            "hz=10 clamp=0.05")]
+        self.assertEqual(self.findings(styles), dict.fromkeys(styles, ["lost-remainder"]))
+
+    def test_a_long_step_does_not_hide_a_wrong_speed(self):
+        styles = [f"{mistake} hz={hz} clamp=0.25" for hz in ("1/2", 1, 4, 10)
+                  for mistake in ("wrong-speed", "wrong-speed=slow")]
+        self.assertEqual(self.findings(styles), dict.fromkeys(styles, ["wrong-speed"]))
+
+    def test_a_timescale_that_cannot_be_judged_earns_nothing(self):
+        # Two steps of 1/5000 s do not follow the fastest machine that tests the timescale.
+        (marks,) = self.marks([made("hz=5000 cap=2")], 1)
+        self.assertEqual((marks["findings"], marks["score"]), (["slow-motion"], 100 - 15 - 8))
+
+    def test_a_program_that_is_slow_to_start_is_started_at_most_ten_times(self):
+        self.marks([f"test -e starts || sleep 0.6; echo >> starts; {made('')}"], 0)
+        self.assertLessEqual(len(self.read("starts")), 10)
+
+    def test_a_right_loop_may_answer_slowly(self):
+        first_is_slow = f"test -e again && exec {made('')}; touch again; {made('sleep=0.002')}"
+        self.marks([first_is_slow], 0)
+
     def test_a_loop_that_cannot_follow_a_slow_machine_is_in_slow_motion(self):
         styles = ("clamp=0.02", "clamp=0.032", "hz=10 clamp=0.02", "hz=240", "hz=5000 cap=2",
                   "skip=0.04", "skip=0.06", "clamp=0.25 cooldown=120", "clamp=0.25 cooldown=20")
@@ -71,7 +104,7 @@ class Verdicts(MarkingTest):
 
     def test_a_loop_with_a_clock_of_its_own_is_told_so(self):
         styles = ("own-clock", "own-clock variable-step", "own-clock hz=20 clamp=0.25",
-                  "own-clock sleep=0.01")
+                  "own-clock sleep=0.01", "own-clock sleep=0.0009")
         self.assertEqual(self.findings(styles), dict.fromkeys(styles, ["own-clock"]))
 
     def test_the_range_in_which_it_kept_time_follows_from_its_limits(self):
