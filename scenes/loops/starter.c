@@ -10,7 +10,7 @@ static void update(double dt) {
     printf("update %.9f\n", dt);
 }
 
-/* Ends the frame, and draws that far from the last step but one to the last. */
+/* Ends the frame. The world is drawn between its last two states: 0 is the older, 1 the newer. */
 static void render(double alpha) {
     printf("render %.9f\n", alpha);
     fflush(stdout);

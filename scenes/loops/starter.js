@@ -11,7 +11,7 @@ function update(dt) {
 }
 
 /** Ends the frame.
- * @param {number} alpha how far to draw from the last step but one to the last */
+ * @param {number} alpha where to draw between the last two states: 0 is the older, 1 the newer */
 function render(alpha) {
   console.log(`render ${alpha}`);
 }

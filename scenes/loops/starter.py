@@ -14,7 +14,7 @@ def update(dt: float) -> None:
 
 
 def render(alpha: float) -> None:
-    """Ends the frame, and draws that far from the last step but one to the last."""
+    """Ends the frame. Draws between the last two states: 0 is the older, and 1 the newer."""
     print("render", alpha, flush=True)
 
 

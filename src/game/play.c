@@ -21,7 +21,7 @@ static void take_answer(Play *play, Guest *guest, size_t frame) {
         curve->numbers[frame] = value->frame == (int64_t)frame ? value->number : (double)NAN;
     }
     for (double dt = 0; guest_take_step(guest, &dt);) {
-        /* A game's steps are its own business. */
+        /* Only the values are compared, so the steps are discarded. */
     }
     play->wants_keys = report->wants_keys;
 }

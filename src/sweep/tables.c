@@ -248,9 +248,8 @@ void sweep_write_table(Text *out, const SweepResults *results) {
         }
     }
     if (table.has_failed_check) {
-        text_add(out,
-                 "\ncheck failed: each expect line is held against every point, even one that\n"
-                 "was written for the scene's own settings. --no-checks ignores them.\n");
+        text_add(out, "\ncheck failed: each expect line is checked at every point, even one that\n"
+                      "was written for the scene's own settings. --no-checks ignores them.\n");
     }
     table_free(&table.cells);
 }

@@ -184,7 +184,7 @@ class Results(SweepTest):
     def test_the_table_says_why_a_lesson_fails_at_other_settings(self):
         for frames, status in ((4, 0), (30, 1)):
             text = self.ticklab("--sweep", f"frames={frames}", "jump", status=status).stdout
-            self.assertEqual(text.count("each expect line is held against every point"), status)
+            self.assertEqual(text.count("each expect line is checked at every point"), status)
 
     def test_a_point_that_fails_hides_no_other(self):
         scene = DRIFTER + "var v\neach tick: p.vx = 4 / v\nexpect 1s p.x=4 within=0.001\n"

@@ -1,17 +1,18 @@
 /* --mark: grades each program, and writes the results as one loop's report, a class's table, JSON
- * or CSV. */
+ * or CSV. --reports also puts each loop's report in a file. */
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "app/run.h"
 #include "jobs.h"
-#include "report_files.h"
 #include "ticklab/base/pack.h"
 #include "ticklab/grade/grade.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/json.h"
 #include "ticklab/text/layout.h"
+#include "ticklab/text/spelling.h"
 
 /* The scene for a report's "watch it" command: a steady runner and a jumper, with the timeline
  * shown. */
@@ -239,6 +240,103 @@ static void write_csv(Text *out, const Marks *all, size_t count) {
     }
 }
 
+/* Naming the files of --reports. */
+
+/* File systems allow 255 bytes. */
+enum { LONGEST_STEM = 200 };
+enum { LARGEST_REPORT = 1 << 20 };
+
+static bool belongs_in_name(uint32_t code) {
+    const bool is_letter = (code | 0x20) >= 'a' && (code | 0x20) <= 'z';
+    return code < 0x80 ? is_letter || is_digit(code) || code == '.' || code == '-'
+                       : code != REPLACEMENT_CHARACTER && !character_is_control(code);
+}
+
+/* The name comes from the command alone, so that marking one loop again gives the same file. A long
+ * command keeps its end, where the student's name usually is. */
+static void add_stem(Text *out, const char *command) {
+    const size_t start = out->length;
+    const char *rest = command;
+    for (size_t length = strlen(command); length - (size_t)(rest - command) > LONGEST_STEM;) {
+        utf8_next(&rest);
+    }
+    bool has_gap = false;
+    for (uint32_t code; (code = utf8_next(&rest)) != 0;) {
+        const bool is_first = out->length == start;
+        const bool starts_word = is_first || has_gap;
+        if (!belongs_in_name(code) || (starts_word && (code == '.' || code == '-'))) {
+            has_gap = !is_first;
+        } else {
+            text_add(out, has_gap ? "_" : "");
+            text_add_character(out, code);
+            has_gap = false;
+        }
+    }
+    text_add(out, out->length == start ? "loop" : "");
+}
+
+/* Some file systems ignore letter case. */
+static bool is_among(const char *path, const char *const *paths, size_t count) {
+    bool found = false;
+    for (size_t i = 0; i < count && !found; i++) {
+        found = text_same_word(paths[i], path);
+    }
+    return found;
+}
+
+/* A report starts with its command. Any other file of that name must stay. */
+static bool holds_something_else(const char *path, const char *command) {
+    if (file_fingerprint(path) == 0) {
+        return false;
+    }
+    Text start = {0};
+    Text bytes = {0};
+    Diagnostics unused = {0};
+    text_add_printable(&start, command);
+    text_add(&start, ": ");
+    const bool is_its_report = file_read(path, LARGEST_REPORT, "a report", &bytes, &unused) &&
+                               strncmp(text_string(&bytes), start.bytes, start.length) == 0;
+    diagnostics_free(&unused);
+    text_free(&bytes);
+    text_free(&start);
+    return !is_its_report;
+}
+
+static const char *choose_path(const Options *options, const char *const *earlier, size_t index,
+                               Arena *arena) {
+    Text path = {0};
+    text_format(&path, "%s%s", options->reports, file_has_suffix(options->reports, "/") ? "" : "/");
+    add_stem(&path, options->marked.items[index]);
+    const size_t length = path.length;
+    text_add(&path, ".txt");
+    for (int copy = 2; is_among(text_string(&path), earlier, index) ||
+                       holds_something_else(text_string(&path), options->marked.items[index]);
+         copy++) {
+        text_cut(&path, length);
+        text_format(&path, "-%d.txt", copy);
+    }
+    return text_keep(arena, &path);
+}
+
+/* Creates the folder if it is missing, and returns the path of each command's report, which `arena`
+ * keeps. Reports an error and returns NULL if one of them could not be written. */
+static const char **prepare_report_files(const Options *options, Arena *arena,
+                                         Diagnostics *diagnostics) {
+    if (mkdir(options->reports, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST) {
+        diagnostics_error(diagnostics, (Place){.file = options->reports},
+                          "cannot make this folder: %s", strerror(errno));
+        return NULL;
+    }
+    const char **const paths = arena_alloc(arena, options->marked.count, sizeof *paths);
+    for (size_t i = 0; i < options->marked.count; i++) {
+        paths[i] = choose_path(options, paths, i, arena);
+        if (!replacement_is_possible(paths[i], diagnostics)) {
+            return NULL;
+        }
+    }
+    return paths;
+}
+
 /* Running the programs. */
 
 typedef struct {
@@ -247,7 +345,8 @@ typedef struct {
     const char **paths; /* of their reports; NULL without --reports */
 } Class;
 
-/* An interrupted program has no result, so its older report stays. */
+/* A report is whole by itself, so it replaces an older one whatever becomes of the other loops. An
+ * interrupted program has no result, so its older report stays. */
 static void write_report_file(const Class *class, size_t index, const Marks *marks) {
     Text text = {0};
     if (marks_are_given(marks)) {
@@ -258,8 +357,11 @@ static void write_report_file(const Class *class, size_t index, const Marks *mar
         text_add_printable(&text, text_string(&marks->error));
         text_format(&text, "\n%s", text_string(&marks->last_output));
     }
-    if (signals_ending() == 0) {
-        report_file_write(class->paths[index], text_string(&text), class->report);
+    Diagnostics *const messages = &class->report->messages;
+    Replacement file;
+    if (signals_ending() == 0 && !(replacement_write(&file, class->paths[index], &text, messages) &&
+                                   replacement_commit(&file, messages))) {
+        report_raise(class->report, STATUS_BAD_INPUT);
     }
     text_free(&text);
 }
@@ -347,7 +449,7 @@ void marking_main(App *app) {
     Class class = {.report = &app->report};
     if (app->options.reports) {
         class.paths =
-            report_files_prepare(&app->options, &app->options.arena, &app->report.messages);
+            prepare_report_files(&app->options, &app->options.arena, &app->report.messages);
         if (!class.paths) {
             report_bad_scene(&app->report, "an output file");
             return;

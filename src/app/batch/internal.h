@@ -6,11 +6,11 @@
 
 /* headless.c */
 
-/* Looks on as a scene runs. */
+/* Callbacks through which a caller observes a run. */
 typedef struct {
     void *context;
-    /* Called for each lane at tick 0, and after each of its ticks and frames. False ends the run.
-     */
+    /* Called for each lane at tick 0, and after each of its ticks and frames. It returns false to
+     * end the run. */
     bool (*follow)(void *context, const Sim *sim, SimNews news);
     /* Called if the run has reached its end. Reports and returns false to make it an error. */
     bool (*finish)(void *context, const Sim *sim);
@@ -27,8 +27,8 @@ extern const SweepPoint AS_WRITTEN;
 
 /* Loads the scene again, with the point's values. Reports and returns NULL if it cannot. */
 Scene *batch_load_point(App *app, int listing, const SweepPoint *point);
-/* Runs each point of the options' sweep, and reports on them. `within` is for their agreement.
- * Returns the first point at which a check failed, or AS_WRITTEN. */
+/* Runs each point of the options' sweep, and reports on them. `within` is the tolerance of
+ * --agree. Returns the first point at which a check failed, or AS_WRITTEN. */
 SweepPoint batch_sweep(App *app, int listing, const Scene *scene, Tolerance within);
 
 /* shrink.c: runs the point again, and if it fails, writes the file of --shrink. */

@@ -146,8 +146,8 @@ static When when_sampled_after(RealTime end, RealTime length) {
                         .time = span_from_ns(rounded > end - length + MICROSECOND ? rounded : end)};
 }
 
-/* Each key stays with its frame, or the next one that is left. A hitch is among the frames already.
- */
+/* Writes the keys as `at` lines. Each key stays with the frame that sampled it, or else moves to
+ * the next one that is left. The key `hitch` is left out, since its long frame is in the list. */
 static void add_keys(Scene *scene, const TimedPresses *presses, const FrameList *frames) {
     static const CommandKind kinds[] = {
         [STROKE_TAP] = COMMAND_PRESS, [STROKE_DOWN] = COMMAND_HOLD, [STROKE_UP] = COMMAND_LET_GO};
@@ -263,7 +263,7 @@ static Failure run_text(Shrinker *shrinker, const Text *text) {
     return failure;
 }
 
-/* The end of a run of that length, which has steady frames to spare. */
+/* An ending at that time, with so many steady frames that the list never starts again. */
 static Failure ending_by(RealTime time) {
     return (Failure){.time = time,
                      .frames = MOST_FRAMES + span_count(span_from_ns(time), STEADY_FRAME)};
@@ -280,7 +280,7 @@ static Failure run_frames(Shrinker *shrinker, const FrameList *frames, Failure e
     return failure;
 }
 
-/* Takes the frames. If they fail, they become the best, cut off at the failure. */
+/* Takes ownership of the frames. If they fail, they become the best, cut off at the failure. */
 static bool try_frames(Shrinker *shrinker, FrameList frames) {
     const Failure failure = run_frames(shrinker, &frames, ending_by(time_limit(shrinker)));
     free(failure.is_found ? shrinker->best.items : frames.items);
@@ -505,7 +505,8 @@ static void describe_origins(Text *out, const Shrinker *shrinker) {
     text_free(&lines);
 }
 
-/* The file's run ends at the failure. It is run once more, since that is not how it was tried. */
+/* The file's run should end at the failure. The candidates ran for longer, so this checks that the
+ * shorter run still fails. */
 static void write_result(Shrinker *shrinker, Report *report) {
     const Options *const options = report->options;
     const bool can_end_there = run_frames(shrinker, &shrinker->best, shrinker->failure).is_found;
@@ -527,7 +528,7 @@ static void write_result(Shrinker *shrinker, Report *report) {
     text_free(&scene);
 }
 
-/* From here on, each candidate holds all that the options did. */
+/* A candidate's scene already contains the effect of every option, so none may act again. */
 static void drop_options(Options *options) {
     *options = (Options){.headless = true,
                          .ticks = NO_LIMIT,
