@@ -42,3 +42,14 @@ int palette_number(Tint tint, Background background) {
                                                         : ON_EITHER[color];
     return number != 0 ? number : PALETTE_DEFAULT;
 }
+
+/* After its 16 basic colours, which we do not use, xterm has a 6x6x6 cube and 24 greys. */
+uint32_t palette_rgb(int number) {
+    enum { FIRST_GREY = 232 };
+    static const uint32_t levels[6] = {0x00, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
+    if (number >= FIRST_GREY) {
+        return (uint32_t)(8 + 10 * (number - FIRST_GREY)) * 0x010101;
+    }
+    const int cube = number - PALETTE_BLACK;
+    return levels[cube / 36] << 16 | levels[cube / 6 % 6] << 8 | levels[cube % 6];
+}

@@ -93,6 +93,8 @@ static void accept_token(Channel *channel, const Token *token, RealTime now) {
         pacer_answered(&channel->pacer, query, now);
     } else if (token->kind == TOKEN_DARK || token->kind == TOKEN_LIGHT) {
         channel->background = token->kind == TOKEN_DARK ? BACKGROUND_DARK : BACKGROUND_LIGHT;
+    } else if (token->kind == TOKEN_SYNCHRONIZED) {
+        channel->can_synchronize = true;
     } else if (token->kind == TOKEN_SIGNAL) {
         kill(0, token->number); /* to the whole foreground job, as the terminal's driver would */
     } else {

@@ -14,6 +14,7 @@ typedef struct {
     int fd;
     bool hung_up;
     Background background; /* as the terminal has answered */
+    bool can_synchronize;  /* it has answered that it has synchronized output */
 
     Pacer pacer;
     Text out; /* add to it, then call channel_flush */

@@ -202,6 +202,9 @@ static Outcome finish_kitty_key(const Decoder *decoder, Token *token) {
     return key != 0 ? emit_key(token, key) : TAKEN;
 }
 
+/* A terminal answers a query for a mode with the mode's number and its state. */
+enum { SYNCHRONIZED_MODE = 2026, MODE_SET = 1, MODE_RESET = 2 };
+
 static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
     const int first = decoder->parameters[0];
     decoder->state = DECODER_GROUND;
@@ -211,6 +214,10 @@ static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
     if (decoder->marker == '?' && final == 'u') {
         *token = (Token){TOKEN_KEYBOARD, .number = first};
         return TAKEN_WITH_TOKEN;
+    }
+    if (decoder->marker == '?' && final == 'y' && first == SYNCHRONIZED_MODE) {
+        const int state = decoder->parameters[1];
+        return state == MODE_SET || state == MODE_RESET ? emit(token, TOKEN_SYNCHRONIZED) : TAKEN;
     }
     if (decoder->marker != 0) {
         return TAKEN;
@@ -277,7 +284,7 @@ static Outcome read_sequence(Decoder *decoder, uint8_t byte, Token *token) {
         add_to_parameters(decoder, byte);
     } else if (byte >= '<' && decoder->count == 0 && decoder->marker == 0) {
         decoder->marker = byte;
-    } else {
+    } else if (byte != '$' || decoder->marker != '?') { /* A mode's report ends in "$y". */
         decoder->is_unknown = true;
     }
     return TAKEN;

@@ -14,10 +14,11 @@ typedef enum {
     TOKEN_POSITION, /* the answer to ESC [ 6 n */
     TOKEN_DARK,     /* these two answer the query for the background colour */
     TOKEN_LIGHT,
-    TOKEN_KEYBOARD, /* the answer to ESC [ ? u */
-    TOKEN_SIGNAL,   /* Ctrl-C or Ctrl-\, which are only keys in the kitty keyboard protocol */
-    TOKEN_SUSPEND,  /* Ctrl-Z */
-    TOKEN_REDRAW,   /* Ctrl-L */
+    TOKEN_KEYBOARD,     /* the answer to ESC [ ? u */
+    TOKEN_SYNCHRONIZED, /* the terminal says that it has synchronized output */
+    TOKEN_SIGNAL,       /* Ctrl-C or Ctrl-\, which are only keys in the kitty keyboard protocol */
+    TOKEN_SUSPEND,      /* Ctrl-Z */
+    TOKEN_REDRAW,       /* Ctrl-L */
 } TokenKind;
 
 typedef struct {

@@ -8,9 +8,9 @@ typedef struct {
     bool skipped;  /* a frame was skipped since the last one */
 } FrameCost;
 
-/* A frame is slow if the link could carry fewer than 25 of them a second. Colour and bold make a
+/* A frame is slow if the link could carry fewer than 20 of them a second. Colour and bold make a
  * frame up to four times as large, so plain frames must be much quicker before colour returns. */
-#define SLOW_FRAME (40 * MILLISECOND)
+#define SLOW_FRAME (50 * MILLISECOND)
 #define QUICK_FRAME (8 * MILLISECOND)
 
 /* This much time in slow frames means low bandwidth. One frame counts for less than the limit, so

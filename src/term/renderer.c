@@ -16,6 +16,7 @@
 #include <curses.h>
 #include <term.h>
 
+#include "attributes.h"
 #include "renderer.h"
 #include "ticklab/base/vec.h"
 
@@ -27,6 +28,8 @@ typedef struct {
     short pairs[TINT_COUNT][TINT_COUNT]; /* by foreground and background; 0 if not yet defined */
     short pair_count;
 } Colors;
+
+enum { DIRECT_COLORS = 1 << 24 };
 
 static const short BASIC_COLORS[COLOR_COUNT] = {
     [COLOR_PLAIN] = PALETTE_DEFAULT,    [COLOR_HUE_RED] = COLOR_RED,
@@ -40,9 +43,20 @@ static const short BASIC_COLORS[COLOR_COUNT] = {
 static void colors_start(Colors *colors, bool wanted) {
     if (wanted && has_colors() && start_color() == OK && COLORS >= 8 &&
         use_default_colors() == OK) {
+        const bool has_shades = COLORS == PALETTE_SIZE || COLORS == DIRECT_COLORS;
         colors->depth =
-            COLORS == 256 && COLOR_PAIRS > TINT_COUNT * TINT_COUNT ? DEPTH_SHADES : DEPTH_HUES;
+            has_shades && COLOR_PAIRS > TINT_COUNT * TINT_COUNT ? DEPTH_SHADES : DEPTH_HUES;
     }
+}
+
+/* Converts a number of our palette to the terminal's. A direct-colour terminal takes 0xRRGGBB, but
+ * may read the lowest 256 values as its own palette, so those get the least possible red. */
+static int terminal_color(int number) {
+    if (COLORS != DIRECT_COLORS || number == PALETTE_DEFAULT) {
+        return number;
+    }
+    const int rgb = (int)palette_rgb(number);
+    return rgb < PALETTE_SIZE ? rgb | 0x010000 : rgb;
 }
 
 /* Sets the background. Returns true if that changes the colours, so the screen must be redrawn. */
@@ -55,8 +69,9 @@ static bool colors_choose(Colors *colors, Background background, bool needs_shad
     }
     *colors = (Colors){DEPTH_SHADES, background, paints, .pair_count = 0};
     reset_color_pairs(); /* Curses leaks a pair that is defined a second time. */
-    assume_default_colors(paints ? palette_number(COLOR_HUE_INK, background) : PALETTE_DEFAULT,
-                          paints ? PALETTE_BLACK : PALETTE_DEFAULT);
+    assume_default_colors(
+        terminal_color(paints ? palette_number(COLOR_HUE_INK, background) : PALETTE_DEFAULT),
+        terminal_color(paints ? PALETTE_BLACK : PALETTE_DEFAULT));
     return true;
 }
 
@@ -65,12 +80,13 @@ static short make_pair(Colors *colors, Tint color, Tint back) {
     int behind = PALETTE_DEFAULT;
     if (colors->depth == DEPTH_SHADES) {
         const bool paints = colors->paints_background;
-        front = palette_number(paints && color == COLOR_PLAIN ? COLOR_HUE_INK : color,
-                               colors->background);
-        behind = paints && back == COLOR_PLAIN ? PALETTE_BLACK
-                                               : palette_number(back, colors->background);
+        front = terminal_color(palette_number(
+            paints && color == COLOR_PLAIN ? COLOR_HUE_INK : color, colors->background));
+        behind = terminal_color(paints && back == COLOR_PLAIN
+                                    ? PALETTE_BLACK
+                                    : palette_number(back, colors->background));
     }
-    init_pair(++colors->pair_count, (short)front, (short)behind);
+    init_extended_pair(++colors->pair_count, front, behind);
     return colors->pair_count;
 }
 
@@ -93,6 +109,8 @@ static short colors_pair(Colors *colors, Cell cell) {
 #define REPORTS_OFF "\033[?2004l\033[?1006l\033[?1002l\033[?1000l"
 #define WHOLE_REGION "\033[r"
 #define QUERY_BACKGROUND "\033]11;?\033\\"
+/* Some terminals print the last letter of this query. The first frame clears it away. */
+#define QUERY_SYNCHRONIZED "\033[?2026$p"
 
 /* Terminals that are too new for a server's database all imitate xterm. */
 static const char *const FALLBACK_TERMS[] = {"xterm-256color", "xterm", "vt100"};
@@ -167,8 +185,9 @@ static void entry_describe(RendererTraits *traits) {
     const bool may_ask =
         reports && traits->depth == DEPTH_SHADES && strncmp(termname(), "screen", 6) != 0;
     add_capability(&traits->enter, may_ask ? QUERY_BACKGROUND : NULL);
-    add_capability(&traits->enter, reports ? QUERY_KEYBOARD : NULL);
+    add_capability(&traits->enter, reports ? QUERY_KEYBOARD QUERY_SYNCHRONIZED : NULL);
 
+    add_capability(&traits->leave, reports ? SYNCHRONIZED_END : NULL);
     add_capability(&traits->leave, exit_attribute_mode);
     add_capability(&traits->leave, reports ? REPORTS_OFF : NULL);
     add_capability(&traits->leave, enter_am_mode);
@@ -182,8 +201,10 @@ static void entry_describe(RendererTraits *traits) {
 struct Renderer {
     SCREEN *curses;
     FILE *spool; /* the file that curses writes to, as if it were the terminal */
+    Text frame;  /* what it has written there */
     RendererTraits traits;
     Colors colors;
+    AttributeFilter attributes;
     Canvas shown;
     bool stale; /* we do not know what the terminal shows */
 };
@@ -200,15 +221,16 @@ static FILE *open_spool(void) {
     return tmpfile();
 }
 
-/* Moves what curses has written to `out`, or drops it if that is NULL. */
-static void empty_spool(Renderer *renderer, Text *out) {
+/* Moves what curses has written to `frame`. */
+static void empty_spool(Renderer *renderer) {
     const int fd = fileno(renderer->spool);
     const off_t length = lseek(fd, 0, SEEK_CUR);
     char block[16384];
-    for (off_t at = 0; out && at < length; at += (off_t)sizeof block) {
+    text_clear(&renderer->frame);
+    for (off_t at = 0; at < length; at += (off_t)sizeof block) {
         const size_t rest = (size_t)(length - at);
         const ssize_t got = pread(fd, block, rest < sizeof block ? rest : sizeof block, at);
-        text_add_bytes(out, block, got > 0 ? (size_t)got : 0);
+        text_add_bytes(&renderer->frame, block, got > 0 ? (size_t)got : 0);
     }
     lseek(fd, 0, SEEK_SET);
 }
@@ -251,7 +273,7 @@ Renderer *renderer_open(bool color, Diagnostics *diagnostics) {
     refresh();
     endwin();
     refresh();
-    empty_spool(renderer, NULL);
+    empty_spool(renderer);
     return renderer;
 }
 
@@ -262,6 +284,7 @@ void renderer_close(Renderer *renderer) {
     if (renderer->spool) {
         fclose(renderer->spool);
     }
+    text_free(&renderer->frame);
     text_free(&renderer->traits.notice);
     text_free(&renderer->traits.enter);
     text_free(&renderer->traits.leave);
@@ -367,6 +390,15 @@ static bool update_row(Renderer *renderer, const Canvas *canvas, int row, bool p
     return changed;
 }
 
+static void start_afresh(Renderer *renderer, Text *out) {
+    add_capability(out, exit_attribute_mode);
+    renderer->attributes.sent = (Attributes){0};
+    if (change_scroll_region) {
+        /* Limit scrolling to our rows, because the terminal may have more than curses knows. */
+        add_capability(out, tiparm(change_scroll_region, 0, renderer->shown.rows - 1));
+    }
+}
+
 void renderer_render(Renderer *renderer, const Canvas *canvas, Background background, bool plain,
                      Text *out) {
     if (colors_choose(&renderer->colors, background, canvas->needs_shades && !plain)) {
@@ -376,13 +408,17 @@ void renderer_render(Renderer *renderer, const Canvas *canvas, Background backgr
     for (int row = 0; row < renderer->shown.rows; row++) {
         changed = update_row(renderer, canvas, row, plain) || changed;
     }
-    if (renderer->stale && change_scroll_region) {
-        /* Limit scrolling to our rows, because the terminal may have more than curses knows. */
-        add_capability(out, tiparm(change_scroll_region, 0, renderer->shown.rows - 1));
+    if (renderer->stale) {
+        start_afresh(renderer, out);
     }
     if (changed) {
         refresh();
-        empty_spool(renderer, out);
+        empty_spool(renderer);
+        if (renderer->traits.ansi && move_standout_mode) {
+            attribute_filter_run(&renderer->attributes, &renderer->frame, out);
+        } else {
+            text_add_bytes(out, renderer->frame.bytes, renderer->frame.length);
+        }
         renderer->stale = false;
     }
 }

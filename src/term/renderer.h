@@ -10,6 +10,10 @@
 /* Only a terminal with the kitty keyboard protocol answers this. */
 #define QUERY_KEYBOARD "\033[?u"
 
+/* Synchronized output: the terminal shows all that is between these at once, so no frame tears. */
+#define SYNCHRONIZED_BEGIN "\033[?2026h"
+#define SYNCHRONIZED_END "\033[?2026l"
+
 /* What the terminal's entry in the terminfo database says. */
 typedef struct {
     bool unicode;

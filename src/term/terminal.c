@@ -334,14 +334,18 @@ void terminal_present(Terminal *terminal, const Canvas *canvas) {
         return;
     }
     const size_t before = channel->out.length;
+    text_add(&channel->out, channel->can_synchronize ? SYNCHRONIZED_BEGIN : "");
+    const size_t start = channel->out.length;
     const Background given = terminal->options.background;
     renderer_render(terminal->renderer, canvas,
                     given != BACKGROUND_UNKNOWN ? given : channel->background,
                     channel->pacer.bandwidth.low_bandwidth, &channel->out);
-    const size_t bytes = channel->out.length - before;
-    if (bytes > 0) {
-        channel_flush(channel, pacer_sent(&channel->pacer, bytes, clock_now()));
-        reserve_exit_output(terminal);
-        terminal->round_trip_ms = (sig_atomic_t)(channel->pacer.round_trip / MILLISECOND);
+    if (channel->out.length == start) {
+        text_cut(&channel->out, before);
+        return;
     }
+    text_add(&channel->out, channel->can_synchronize ? SYNCHRONIZED_END : "");
+    channel_flush(channel, pacer_sent(&channel->pacer, channel->out.length - before, clock_now()));
+    reserve_exit_output(terminal);
+    terminal->round_trip_ms = (sig_atomic_t)(channel->pacer.round_trip / MILLISECOND);
 }

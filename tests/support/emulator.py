@@ -13,7 +13,7 @@ PIECE = re.compile(
     r"|\x1b[\[0-?]*(?=\x1b)",  # a sequence that was cut short
     re.DOTALL,
 )
-CURSOR_SHOWN, AUTOWRAP, SECOND_SCREEN = 25, 7, 1049
+CURSOR_SHOWN, AUTOWRAP, SECOND_SCREEN, SYNCHRONIZED = 25, 7, 1049, 2026
 FIRST_MODES = frozenset({CURSOR_SHOWN, AUTOWRAP})
 
 
@@ -21,6 +21,7 @@ class Emulator:
     def __init__(self, cols, rows):
         self.modes = set(FIRST_MODES)  # the private modes that are on
         self.colors = set()  # every foreground colour that was ever set
+        self.can_synchronize = False  # whether it has mode 2026
         self.keyboard_flags = 0  # those of the kitty keyboard protocol that it has
         self.keyboard = []  # that protocol's stack of flags
         self.col = self.row = 0
@@ -120,6 +121,8 @@ class Emulator:
     def _private(self, final, numbers):
         if final in "hl":
             (self.modes.update if final == "h" else self.modes.difference_update)(numbers)
+        elif final == "p" and numbers == [SYNCHRONIZED]:
+            self._answers += f"\x1b[?{SYNCHRONIZED};{2 if self.can_synchronize else 0}$y"
 
     def _sequence(self, final, numbers):
         first, count = numbers[0], max(1, numbers[0])
@@ -145,6 +148,9 @@ class Emulator:
         elif final == "@":
             self.grid[row] = (self.grid[row][:col] + [" "] * count + self.grid[row][col:])[: self.cols]
         elif final == "m":
-            self.colors.update(numbers[2:3] if first == 38 else (n - 30 for n in numbers if 30 <= n < 38))
+            extended = [at for at, number in enumerate(numbers) if number in (38, 48)]
+            basic = numbers[: min(extended, default=None)]
+            self.colors.update(number - 30 for number in basic if 30 <= number < 38)
+            self.colors.update(numbers[at + 2] for at in extended[:1] if numbers[at] == 38)
         elif final == "n":
             self._answers += "\x1b[0n" if first == 5 else f"\x1b[{row + 1};{col + 1}R"

@@ -1,11 +1,16 @@
 """Every kind and size of terminal."""
 
 import random
+import re
 import subprocess
 
 from support import PROGRAM
 from support.pty_session import PtySession
 from watching import LAST_WORDS, SCENE, TITLE, TerminalTest, wait_for_play
+
+DIRECT_COLOR = r"8:2::%p1%{65536}%/%d:%p1%{256}%/%{255}%&%d:%p1%{255}%&%dm"
+DIRECT_ENTRY = ("test-direct|xterm with direct colour,\n\tRGB, colors#0x1000000, pairs#0x10000,\n"
+                f"\tsetaf=\\E[3{DIRECT_COLOR}, setab=\\E[4{DIRECT_COLOR}, use=xterm,\n")
 
 
 def has_braille(text):
@@ -43,6 +48,25 @@ class KindTest(TerminalTest):
                 highest = max(session.screen.colors, default=-1)
                 self.assertEqual(256 if highest > 7 else 8 if highest >= 0 else 0, colors)
                 self.assert_quits_cleanly(session)
+
+    def test_direct_color_gets_the_palette_as_red_green_and_blue(self):
+        entry = self.folder / "direct.ti"
+        entry.write_text(DIRECT_ENTRY)
+        subprocess.run(["tic", "-x", "-o", self.folder, entry], check=True, capture_output=True)
+        session = self.start("--background", "dark", env={"TERM": "test-direct", "TERMINFO": str(self.folder)})
+        self.assert_updates_add_up(session, 24)
+        self.assertIn(b"38:2::255:95:95m", session.output)  # red, which is xterm's colour 203
+        self.assert_quits_cleanly(session)
+
+    def test_frames_are_synchronized_only_if_the_terminal_can(self):
+        for can_synchronize in (False, True):
+            with self.subTest(can_synchronize):
+                session = self.start()
+                session.screen.can_synchronize = can_synchronize
+                wait_for_play(session, 0.3)
+                self.assert_quits_cleanly(session)
+                switches = b"".join(re.findall(rb"\x1b\[\?2026([hl])", session.output))
+                self.assertRegex(switches, rb"^(hl)+l$" if can_synchronize else rb"^l$")
 
     def test_kinds_whose_entries_state_no_size(self):
         for kind in ("linux", "putty"):

@@ -70,11 +70,11 @@ TEST(shades_need_a_known_background_or_a_painted_one) {
     fixture.cells[0] = (Cell){'@', tint_of(COLOR_HUE_RED, SHADE_HALF), 0, COLOR_HUE_BLUE};
     assert_null(strstr(render(&fixture, false), "48;5;"));
     fixture.background = BACKGROUND_LIGHT;
-    assert_non_null(strstr(render(&fixture, false), "38;5;210m\033[48;5;26m@"));
+    assert_non_null(strstr(render(&fixture, false), "38;5;210;48;5;26m@"));
     assert_null(strstr(fixture.out.bytes, "48;5;16m"));
     fixture.background = BACKGROUND_UNKNOWN;
     fixture.needs_shades = true;
-    assert_non_null(strstr(render(&fixture, false), "38;5;124m\033[48;5;75m@"));
+    assert_non_null(strstr(render(&fixture, false), "38;5;124;48;5;75m@"));
     assert_non_null(strstr(fixture.out.bytes, "48;5;16m"));
     tear_down(&fixture);
 }

@@ -48,10 +48,12 @@ static inline Shade tint_shade(Tint tint) {
 
 typedef enum { BACKGROUND_UNKNOWN, BACKGROUND_DARK, BACKGROUND_LIGHT } Background;
 
-enum { PALETTE_DEFAULT = -1, PALETTE_BLACK = 16 };
+enum { PALETTE_DEFAULT = -1, PALETTE_BLACK = 16, PALETTE_SIZE = 256 };
 
 /* Returns the tint's number among the 256 colours, or PALETTE_DEFAULT for COLOR_PLAIN. On an
  * unknown background it ignores the shade, and picks a colour that suits dark and light. */
 int palette_number(Tint tint, Background background);
+/* Returns the 0xRRGGBB that xterm shows for a number from PALETTE_BLACK up. */
+uint32_t palette_rgb(int number);
 
 #endif
