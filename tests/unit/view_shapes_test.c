@@ -20,8 +20,7 @@ static void begin(Glyphs glyphs, Depth depth) {
 }
 
 static void add(Shape shape, Pose pose, uint32_t number, Role role) {
-    shape_paint(&raster, &VIEWPORT, &shape, pose,
-                (Appearance){COLOR_HUE_RED, number, 0, role, true});
+    shape_paint(&raster, &VIEWPORT, &shape, pose, (Appearance){COLOR_HUE_RED, number, 0, role});
 }
 
 static void draw(Glyphs glyphs, Depth depth, Shape shape, Pose pose, Role role) {
@@ -71,12 +70,13 @@ TEST(what_is_covered_has_the_shapes_area) {
     }
 }
 
-TEST(circles_are_round_and_filled_in_every_look) {
+TEST(circles_are_round_and_filled_in_blocks_and_braille) {
     Random random = {4};
     for (int i = 0; i < 360; i++) {
         const double radius = random_between(&random, 3, 25);
         const Pose pose = {{i % 7 / 7.0, i % 11 / 5.5}, 0};
-        draw((Glyphs)(i % 3), (Depth)(i / 3 % 3), circle(radius), pose, ROLE_UNMARKED);
+        draw(i % 2 ? GLYPHS_BLOCKS : GLYPHS_BRAILLE, (Depth)(i / 2 % 3), circle(radius), pose,
+             ROLE_UNMARKED);
         for (int row = 0; row < ROWS; row++) {
             for (int col = 0; col < COLS; col++) {
                 const Vec2 at = viewport_to_world(&VIEWPORT, (Vec2){col + 0.5, row + 0.5});
@@ -84,6 +84,103 @@ TEST(circles_are_round_and_filled_in_every_look) {
                 assert_true(glyph_at(col, row) == ' ' ? outside > -1 : outside < 1.7);
             }
         }
+    }
+}
+
+/* Whether blank cells lead from this one to the canvas's edge, by steps up, down, left or right. */
+static bool leaks(int col, int row) {
+    if (!rect_holds(VIEWPORT.rect, (Vec2){col, row})) {
+        return true;
+    }
+    if (glyph_at(col, row) != ' ') {
+        return false;
+    }
+    canvas_cell(&canvas, col, row)->glyph = '~';
+    return leaks(col - 1, row) || leaks(col + 1, row) || leaks(col, row - 1) || leaks(col, row + 1);
+}
+
+/* A circle's slashes may be two columns apart, so it is not closed as a polygon is. */
+static bool is_enclosed_in_each_row(Vec2 centre, double radius) {
+    bool is_enclosed = true;
+    for (int row = (int)(centre.y - radius / 2) + 2; row < (int)(centre.y + radius / 2) - 1;
+         row++) {
+        bool has_mark[2] = {false, false};
+        for (int col = 0; col < COLS; col++) {
+            has_mark[col > centre.x] |= glyph_at(col, row) != ' ';
+        }
+        is_enclosed = is_enclosed && has_mark[0] && has_mark[1];
+    }
+    return is_enclosed;
+}
+
+TEST(an_outline_in_ascii_is_closed_and_near_the_true_edge) {
+    Random random = {6};
+    for (int i = 0; i < 2000; i++) {
+        const double half = random_between(&random, 3, 18);
+        const Pose pose = {{i % 7 / 7.0, i % 11 / 5.5}, random_between(&random, 7, 83)};
+        draw(GLYPHS_ASCII, DEPTH_MONO, i % 2 ? circle(half) : box(2 * half, 2 * half), pose,
+             ROLE_UNMARKED);
+        for (int cell = 0; cell < COLS * ROWS; cell++) {
+            const int row = cell / COLS;
+            /* An underscore lies at the bottom of its cell. */
+            const Vec2 mark = {cell % COLS + 0.5, row + (cells[cell].glyph == '_' ? 1 : 0.5)};
+            const Vec2 at = vec_rotate(vec_sub(viewport_to_world(&VIEWPORT, mark), pose.pos),
+                                       rotation_from_degrees(-pose.angle));
+            const double reach = i % 2 ? vec_length(at) : max_of(fabs(at.x), fabs(at.y));
+            /* Snapping moves an edge by up to a row and a half, which is 3 m. */
+            assert_true(cells[cell].glyph == ' ' || fabs(reach - half) < 3.1);
+        }
+        const Vec2 centre = viewport_to_cell(&VIEWPORT, pose.pos);
+        assert_true(i % 2 ? is_enclosed_in_each_row(centre, half)
+                          : !leaks((int)centre.x, (int)centre.y));
+    }
+}
+
+static void count_glyphs(int counts[128]) {
+    for (int i = 0; i < COLS * ROWS; i++) {
+        counts[cells[i].glyph]++;
+    }
+}
+
+TEST(equal_bricks_look_alike_wherever_they_are) {
+    Random random = {7};
+    for (int i = 0; i < 500; i++) {
+        const Shape brick = box(random_between(&random, 3, 9), random_between(&random, 3, 9));
+        int counts[2][128] = {{0}};
+        for (uint32_t copy = 0; copy < 2; copy++) {
+            const Vec2 pos = {random_between(&random, -9, 9), random_between(&random, -9, 9)};
+            begin(GLYPHS_ASCII, DEPTH_MONO);
+            add(brick, (Pose){pos, random_between(&random, -2, 2)}, copy, ROLE_MOVING);
+            raster_resolve(&raster);
+            count_glyphs(counts[copy]);
+        }
+        assert_memory_equal(counts[0], counts[1], sizeof counts[0]);
+    }
+}
+
+TEST(an_outline_hides_what_is_behind_it) {
+    begin(GLYPHS_ASCII, DEPTH_MONO);
+    add(box(50, 50), (Pose){{0, 0}, 0}, 0, ROLE_SCENERY);
+    add((Shape){SHAPE_SEGMENT, .half = {20, 0}}, (Pose){{0, -1}, 0}, 1, ROLE_FIXED);
+    add(box(10, 10), (Pose){{0, -1}, 0}, 2, ROLE_MOVING);
+    raster_resolve(&raster);
+    for (int col = 0; col < 12; col++) {
+        assert_int_equal(glyph_at(COLS / 2 - 6 + col, ROWS / 2), "-|        |-"[col]);
+        assert_int_equal(glyph_at(COLS / 2 - 6 + col, ROWS / 2 + 1), ":|        |:"[col]);
+    }
+}
+
+TEST(a_mark_on_a_block_keeps_the_colour_around_it) {
+    static const struct {
+        uint32_t glyph;
+        bool is_mostly_ink;
+    } blocks[] = {{0x2588, true},  {0x2587, true}, {0x2581, false}, {0x258a, true},
+                  {0x258e, false}, {0x2599, true}, {0x2596, false}, {0x2594, false}};
+    const Brush brush = {&canvas, VIEWPORT.rect, INK_STRONG, true, 0};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        cells[0] = (Cell){blocks[i].glyph, COLOR_HUE_RED, 0, COLOR_HUE_BLUE};
+        brush_put(&brush, (Vec2){0, 0}, '+');
+        assert_int_equal(cells[0].back, blocks[i].is_mostly_ink ? COLOR_HUE_RED : COLOR_HUE_BLUE);
     }
 }
 
@@ -110,11 +207,11 @@ TEST(a_speck_shows_its_height_in_the_cell) {
 
 TEST(the_spot_turns_with_its_body) {
     for (int angle = -130; angle < 230; angle += 90) {
-        draw(GLYPHS_ASCII, DEPTH_MONO, circle(12), (Pose){{0.5, -1}, angle}, ROLE_MOVING);
-        const Vec2 spot =
-            viewport_to_cell(&VIEWPORT, pose_place((Pose){{0.5, -1}, angle + 130}, (Vec2){6, 0}));
+        draw(GLYPHS_ASCII, DEPTH_MONO, circle(12.5), (Pose){{0.5, -1}, angle}, ROLE_MOVING);
+        const Vec2 spot = viewport_to_cell(
+            &VIEWPORT, pose_place((Pose){{0.5, -1}, angle + 130}, (Vec2){6.25, 0}));
         assert_int_equal(glyph_at((int)spot.x, (int)spot.y), 'o');
-        assert_int_equal(glyph_at(COLS - (int)spot.x, ROWS - (int)spot.y), '#');
+        assert_int_equal(glyph_at(COLS - (int)spot.x, ROWS - (int)spot.y), ' ');
     }
 }
 
@@ -141,10 +238,10 @@ TEST(boxes_that_touch_stay_apart_without_colour) {
     begin(GLYPHS_ASCII, DEPTH_MONO);
     for (uint32_t i = 0; i < 4; i++) {
         const Vec2 pos = {i % 2 ? 2 : -2, i < 2 ? 2 : -2};
-        add(box(4, 4), (Pose){pos, 0}, 7 * i, ROLE_MOVING); /* These all get the same fill. */
+        add(box(4, 4), (Pose){pos, 0}, i, ROLE_MOVING);
     }
     raster_resolve(&raster);
-    static const char *const rows[] = {"[##][##]", "[##][##]", "[aa][aa]", "[##][##]"};
+    static const char *const rows[] = {"|  ||  |", "|__||__|", "|  ||  |", "|__||__|"};
     for (int row = 0; row < 4; row++) {
         for (int col = 0; col < 8; col++) {
             assert_int_equal(glyph_at(COLS / 2 - 4 + col, ROWS / 2 - 2 + row), rows[row][col]);
@@ -153,6 +250,7 @@ TEST(boxes_that_touch_stay_apart_without_colour) {
 }
 
 TEST(a_pile_has_no_empty_stripes) {
+    const Brush brush = {.canvas = &canvas, .clip = VIEWPORT.rect};
     for (int i = 0; i < 120; i++) {
         const double radius = 0.3 + 0.02 * i;
         begin((Glyphs)(i % 3), DEPTH_SHADES);
@@ -166,7 +264,7 @@ TEST(a_pile_has_no_empty_stripes) {
         for (int row = ROWS / 2 - 6; row < ROWS / 2 + 6; row++) {
             int filled = 0;
             for (int col = COLS / 2 - 8; col < COLS / 2 + 8; col++) {
-                filled += glyph_at(col, row) != ' ';
+                filled += !brush_finds_blank(&brush, (Vec2){col, row});
             }
             assert_true(filled > 8);
         }
@@ -203,7 +301,11 @@ TEST(blocks_give_way_to_ascii_on_a_thin_link_and_without_unicode) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_covered_has_the_shapes_area),
-        cmocka_unit_test(circles_are_round_and_filled_in_every_look),
+        cmocka_unit_test(circles_are_round_and_filled_in_blocks_and_braille),
+        cmocka_unit_test(an_outline_in_ascii_is_closed_and_near_the_true_edge),
+        cmocka_unit_test(equal_bricks_look_alike_wherever_they_are),
+        cmocka_unit_test(an_outline_hides_what_is_behind_it),
+        cmocka_unit_test(a_mark_on_a_block_keeps_the_colour_around_it),
         cmocka_unit_test(lines_and_planks_follow_their_slope),
         cmocka_unit_test(a_speck_shows_its_height_in_the_cell),
         cmocka_unit_test(the_spot_turns_with_its_body),

@@ -11,6 +11,7 @@ enum { STYLE_BOLD = 1, STYLE_REVERSE = 2 };
 
 enum {
     GLYPH_COVERED = 0,           /* fills the second cell of a double-width character */
+    GLYPH_FIRST_BLOCK = 0x2580,  /* Unicode has 32 block characters */
     GLYPH_LOWER_EIGHTH = 0x2581, /* the next seven characters are each an eighth taller */
     GLYPH_FULL_BLOCK = 0x2588,
     GLYPH_BRAILLE_BLANK = 0x2800, /* add one bit for each of the eight dots */

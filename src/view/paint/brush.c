@@ -4,14 +4,12 @@
  * cell. */
 #include "brush.h"
 
-#include "ticklab/base/trig.h"
-
-enum { CIRCLE_STEP = 10 }; /* degrees */
-
 /* Slopes are in rows per column. A slash has slope 1. */
 #define STEEP_SLOPE 0.72
 #define STEEP_SLOPE_OF_DOTS 0.5
 #define UPRIGHT_SLOPE 2.4
+/* The sides of a circle count as steep over this share of its height. */
+#define STEEP_SHARE_OF_CIRCLE 0.7
 
 /* The centres of the cells or dots, along one axis, that lie between two coordinates and inside the
  * clip. */
@@ -37,14 +35,26 @@ static Cell *cell_at(const Brush *brush, Vec2 at) {
     return rect_holds(brush->clip, at) ? canvas_cell(brush->canvas, (int)at.x, (int)at.y) : NULL;
 }
 
+/* The colour that fills most of a cell. A block character may have two. */
+static Tint color_behind(Cell cell) {
+    /* One bit for each of the 32 block characters, set if it inks at least half of its cell. */
+    const uint32_t half_or_more = UINT32_C(0xde011ff1);
+    const uint32_t index = cell.glyph - GLYPH_FIRST_BLOCK;
+    const bool is_reversed = cell.style & STYLE_REVERSE;
+    return index < 32 && (half_or_more >> index & 1) != is_reversed ? cell.color : cell.back;
+}
+
 void brush_put(const Brush *brush, Vec2 at, uint32_t glyph) {
     Cell *const cell = cell_at(brush, at);
     if (cell) {
-        const bool is_on_block =
-            cell->glyph == GLYPH_FULL_BLOCK && !(brush->ink.style & STYLE_REVERSE);
-        const Tint back = is_on_block ? cell->color : COLOR_PLAIN;
+        const Tint back = brush->ink.style & STYLE_REVERSE ? COLOR_PLAIN : color_behind(*cell);
         *cell = (Cell){glyph, brush->ink.color, brush->ink.style, back};
     }
+}
+
+bool brush_finds_blank(const Brush *brush, Vec2 at) {
+    const Cell *const cell = cell_at(brush, at);
+    return !cell || (cell->glyph == ' ' && cell->color == COLOR_PLAIN);
 }
 
 static void add_braille_dot(const Brush *brush, Vec2 at) {
@@ -85,13 +95,18 @@ static void mark_flat(const Brush *brush, Vec2 at, double slope) {
     }
 }
 
+/* `run` is in columns per row. */
+static char steep_glyph(double run) {
+    return (char)(fabs(run) * UPRIGHT_SLOPE < 1 ? '|' : run > 0 ? '\\' : '/');
+}
+
 void brush_line(const Brush *brush, Vec2 from, Vec2 to) {
     const Rect clip = brush->clip;
     const bool dots = uses_dots(brush);
     const Vec2 along = vec_sub(to, from);
     if (fabs(along.y) > (dots ? STEEP_SLOPE_OF_DOTS : STEEP_SLOPE) * fabs(along.x)) {
         const double run = along.x / along.y; /* the inverse of the slope, which may be infinite */
-        const char glyph = (char)(fabs(run) * UPRIGHT_SLOPE < 1 ? '|' : run > 0 ? '\\' : '/');
+        const char glyph = steep_glyph(run);
         const Positions rows = positions_between(from.y, to.y, clip.row, clip.rows, dots ? 4 : 1);
         for (int i = 0; i < rows.count; i++) {
             const double y = rows.first + i * rows.step;
@@ -108,12 +123,40 @@ void brush_line(const Brush *brush, Vec2 from, Vec2 to) {
     }
 }
 
+/* Half the length of a circle's chord that is `aside` from its centre. All are in columns. */
+static double half_chord(double radius, double aside) {
+    return sqrt(max_of(0, radius * radius - aside * aside));
+}
+
+/* Draws a circle's top if `side` is -1, or its bottom if it is 1, between the marks that its left
+ * and right sides have at the height `last_y`. */
+static void draw_cap(const Brush *brush, Vec2 centre, double radius, double side, double last_y) {
+    const int per_cell = uses_dots(brush) ? 2 : 1;
+    const double half = half_chord(radius, 2 * (last_y - centre.y));
+    const double left = floor((centre.x - half) * per_cell + 1) / per_cell;
+    const double right = floor((centre.x + half) * per_cell) / per_cell;
+    const Positions columns =
+        positions_between(left, max_of(left, right), brush->clip.col, brush->clip.cols, per_cell);
+    for (int i = 0; i < columns.count; i++) {
+        const double x = columns.first + i * columns.step;
+        const double height = half_chord(radius, x - centre.x);
+        mark_flat(brush, (Vec2){x, centre.y + side * height / 2}, (x - centre.x) / (2 * height));
+    }
+}
+
 void brush_circle(const Brush *brush, Vec2 centre, double radius) {
-    Vec2 before = {centre.x + radius, centre.y};
-    for (int degrees = CIRCLE_STEP; degrees <= 360; degrees += CIRCLE_STEP) {
-        const Rotation turn = rotation_from_degrees(degrees);
-        const Vec2 next = {centre.x + turn.cos * radius, centre.y + turn.sin * radius / 2};
-        brush_line(brush, before, next);
-        before = next;
+    const int per_cell = uses_dots(brush) ? 4 : 1;
+    const double top = centre.y - STEEP_SHARE_OF_CIRCLE * radius / 2;
+    const double bottom = centre.y + STEEP_SHARE_OF_CIRCLE * radius / 2;
+    draw_cap(brush, centre, radius, -1, (ceil(top * per_cell - 0.5) + 0.5) / per_cell);
+    draw_cap(brush, centre, radius, 1, (floor(bottom * per_cell - 0.5) + 0.5) / per_cell);
+    const Positions rows =
+        positions_between(top, bottom, brush->clip.row, brush->clip.rows, per_cell);
+    for (int i = 0; i < rows.count; i++) {
+        const double y = rows.first + i * rows.step;
+        const double half = half_chord(radius, 2 * (y - centre.y));
+        const double run = 4 * (y - centre.y) / half; /* of the left side */
+        mark(brush, (Vec2){centre.x - half, y}, steep_glyph(run));
+        mark(brush, (Vec2){centre.x + half, y}, steep_glyph(-run));
     }
 }

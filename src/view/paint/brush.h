@@ -19,10 +19,12 @@ static inline uint32_t braille_dot(int across, int down) {
     return bits[down][across];
 }
 
-/* Puts a glyph in a cell. If the cell held a full block, its colour becomes the background. */
+/* Puts a glyph in a cell. If the cell was mostly filled, that colour becomes the background. */
 void brush_put(const Brush *brush, Vec2 at, uint32_t glyph);
 /* Draws the smallest possible mark, as near to that point within its cell as the glyphs allow. */
 void brush_dot(const Brush *brush, Vec2 at);
+/* True also outside the clip. The spaces inside an outline have a colour, and are not blank. */
+bool brush_finds_blank(const Brush *brush, Vec2 at);
 void brush_line(const Brush *brush, Vec2 from, Vec2 to);
 /* The radius is in columns. */
 void brush_circle(const Brush *brush, Vec2 centre, double radius);

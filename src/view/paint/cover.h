@@ -13,9 +13,8 @@ typedef uint64_t Mask;
 
 /* The kind of shape that a paint belongs to. It affects which glyphs are chosen. */
 typedef enum {
-    TEXTURE_FLAT,   /* a box or a polygon */
-    TEXTURE_ROUND,  /* a disc, or a bar with round ends */
-    TEXTURE_FIXED,  /* a static box or polygon; no edge is drawn between two of these */
+    TEXTURE_SOLID,
+    TEXTURE_HOLLOW, /* the inside of an outline in ASCII: blank, but it hides what is behind */
     TEXTURE_PLANK,  /* a thin bar, which in ASCII is drawn with the character of its slope */
     TEXTURE_SPECK,  /* a tiny body that is drawn as one glyph; its samples only fill a pile */
     TEXTURE_GROUND, /* scenery: a faint fill, with no edges between its parts */
@@ -69,13 +68,8 @@ static inline int cover_main_layer(const Cover *cover) {
 /* The background of a pile of tiny bodies. Their own colours would make a distracting patchwork. */
 #define BEHIND_A_PILE tint_of(COLOR_HUE_GREY, SHADE_FAINT)
 
-/* The neighbouring cells. Each is NULL at the edge of the picture. */
-typedef struct {
-    const Cover *left, *right, *above;
-} Surroundings;
-
 /* These choose the cell that best shows a coverage. They are in glyphs.c. */
-Cell glyph_in_ascii(const Cover *cover, Surroundings around);
+Cell glyph_in_ascii(const Cover *cover);
 Cell glyph_in_blocks(const Cover *cover, Depth depth);
 Cell glyph_in_braille(const Cover *cover);
 

@@ -14,10 +14,8 @@ static bool cover_is_crowded(const Cover *cover) {
     return count > 1 && mask_count(bodies) >= ALL_SAMPLES / 2;
 }
 
-/* ASCII. A cell shows the body that covers most of it. The amount and the side decide the
- * character:   _.aa._
- *             d######b
- *             Y######P
+/* ASCII, for what is not drawn as an outline. A cell shows the shape that covers most of it. The
+ * amount and the side decide the character:   _.aa._ d######b Y######P
  *              `"**"'       */
 
 /* Thresholds of coverage, out of a cell's 64 samples. */
@@ -36,11 +34,11 @@ typedef enum {
 } Side;
 
 /* The character for a body's edge, by the side of the cell that the body is on. The four are for
- * coverage up to LIGHT, MEDIUM, HEAVY and FULL. A # stands for the body's fill character. */
+ * coverage up to LIGHT, MEDIUM, HEAVY and FULL. */
 static const char EDGES[][5] = {
-    [BELOW] = "._a#",        [BELOW_RIGHT] = "..dd", [RIGHT] = "  ((",
+    [BELOW] = "._a#",        [BELOW_RIGHT] = "..dd", [RIGHT] = "  [[",
     [ABOVE_RIGHT] = "'\"YY", [ABOVE] = "'\"*#",      [ABOVE_LEFT] = "'\"PP",
-    [LEFT] = "  ))",         [BELOW_LEFT] = "..bb",  [CENTRE] = "-=##",
+    [LEFT] = "  ]]",         [BELOW_LEFT] = "..bb",  [CENTRE] = "-=##",
 };
 
 #define LOWER_HALF UINT64_C(0xffffffff00000000)
@@ -64,43 +62,15 @@ static Side side_of(Mask mask, int count) {
                     : (right > 0 ? ABOVE_RIGHT : ABOVE_LEFT);
 }
 
-static bool lacks_body(const Cover *neighbour, Paint paint) {
-    const int layer = cover_main_layer(neighbour);
-    return neighbour->paints[layer].owner != paint.owner ||
-           mask_count(neighbour->masks[layer]) <= NOTHING;
-}
-
-static bool is_under_same_fill(const Cover *above, Paint paint) {
-    const int layer = cover_main_layer(above);
-    return above->paints[layer].owner != paint.owner && above->paints[layer].fill == paint.fill &&
-           mask_count(above->masks[layer]) > HEAVY;
-}
-
-/* The character for a cell inside a body. Each row of the body starts and ends with a bracket, so
- * that it can be told from its neighbours without colour. */
-static char inside(Paint paint, Surroundings around) {
-    const bool is_first = around.left && lacks_body(around.left, paint);
-    const bool is_last = around.right && lacks_body(around.right, paint);
-    if (paint.texture == TEXTURE_FIXED) {
-        return paint.fill;
-    }
-    if (is_first != is_last) {
-        return is_first ? '(' : ')';
-    }
-    return (char)(around.above && is_under_same_fill(around.above, paint) ? 'a' : paint.fill);
-}
-
-static char of_body(Mask mask, Paint paint, Surroundings around) {
+static char of_solid(Mask mask) {
     const int count = mask_count(mask);
     const Side side = side_of(mask, count);
-    char glyph = EDGES[side][(count > LIGHT) + (count > MEDIUM) + (count > HEAVY)];
-    if (count >= FULL || glyph == '#') {
-        glyph = inside(paint, around);
-    } else if (side == CENTRE && (mask & TOP_EDGE) && (mask & BOTTOM_EDGE)) {
-        glyph = '|';
+    if (count >= FULL) {
+        return '#';
     }
-    const bool is_squared = paint.texture != TEXTURE_ROUND && (glyph == '(' || glyph == ')');
-    return (char)(!is_squared ? glyph : glyph == '(' ? '[' : ']');
+    const char edge = EDGES[side][(count > LIGHT) + (count > MEDIUM) + (count > HEAVY)];
+    return (char)(side == CENTRE && edge != '#' && mask & TOP_EDGE && mask & BOTTOM_EDGE ? '|'
+                                                                                         : edge);
 }
 
 static bool lies_low(Mask mask) {
@@ -127,7 +97,7 @@ static int layer_to_show(const Cover *cover) {
     int best = cover_main_layer(cover);
     for (int i = 0; i < LAYERS && cover->paints[best].texture == TEXTURE_GROUND; i++) {
         const uint8_t texture = cover->paints[i].texture;
-        best = texture != TEXTURE_GROUND && texture != TEXTURE_SPECK &&
+        best = (texture == TEXTURE_SOLID || texture == TEXTURE_PLANK) &&
                        mask_count(cover->masks[i]) > LIGHT / 2
                    ? i
                    : best;
@@ -135,7 +105,7 @@ static int layer_to_show(const Cover *cover) {
     return best;
 }
 
-Cell glyph_in_ascii(const Cover *cover, Surroundings around) {
+Cell glyph_in_ascii(const Cover *cover) {
     const int layer = layer_to_show(cover);
     const Paint paint = cover->paints[layer];
     const Mask mask = cover->masks[layer];
@@ -144,9 +114,12 @@ Cell glyph_in_ascii(const Cover *cover, Surroundings around) {
         glyph = cover_is_crowded(cover) ? 'o' : ' ';
     } else if (paint.texture == TEXTURE_PLANK) {
         glyph = of_plank(mask, paint.fill);
-    } else if (mask_count(mask) > NOTHING) {
-        glyph = (char)(paint.texture == TEXTURE_GROUND ? of_ground(mask, paint.fill)
-                                                       : of_body(mask, paint, around));
+    } else if (paint.texture != TEXTURE_HOLLOW && mask_count(mask) > NOTHING) {
+        glyph =
+            (char)(paint.texture == TEXTURE_GROUND ? of_ground(mask, paint.fill) : of_solid(mask));
+    }
+    if (glyph == ' ' && (paint.texture != TEXTURE_HOLLOW || mask_count(mask) <= MEDIUM)) {
+        return cell_of(' ', INK_PLAIN);
     }
     return cell_of((uint32_t)glyph,
                    (Ink){paint.color, paint.texture == TEXTURE_GROUND ? 0 : STYLE_BOLD});

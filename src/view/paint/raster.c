@@ -7,7 +7,7 @@
 #include "cover.h"
 
 /* A shape that covers this many of a cell's samples erases a stroke in that cell. */
-enum { HIDES_A_STROKE = 20, HIDES_IN_BLOCKS = 8 };
+enum { HIDES_A_STROKE = 28, HIDES_IN_BLOCKS = 8 };
 
 /* The samples from `first` up to `past`, counted from the clip's left or top edge. */
 typedef struct {
@@ -154,10 +154,7 @@ void raster_stamp(const Raster *raster, Outline outline, uint32_t glyph, Ink ink
 static Cell glyph_for(const Raster *raster, int col, int row) {
     const Cover *const cover = cover_at(raster, col, row);
     if (raster->glyphs == GLYPHS_ASCII) {
-        const Surroundings around = {col > 0 ? cover - 1 : NULL,
-                                     col + 1 < raster->clip.cols ? cover + 1 : NULL,
-                                     row > 0 ? cover_at(raster, col, row - 1) : NULL};
-        return glyph_in_ascii(cover, around);
+        return glyph_in_ascii(cover);
     }
     return raster->glyphs == GLYPHS_BLOCKS ? glyph_in_blocks(cover, raster->depth)
                                            : glyph_in_braille(cover);
@@ -190,9 +187,8 @@ static void resolve_row(const Raster *raster, int row) {
     }
 }
 
-/* From the bottom up, because a glyph may depend on the cover above it. */
 void raster_resolve(const Raster *raster) {
-    for (int row = raster->clip.rows - 1; row >= 0; row--) {
+    for (int row = 0; row < raster->clip.rows; row++) {
         if (raster->clip.cols > 0 && cover_at(raster, 0, row)->row_is_used) {
             resolve_row(raster, row);
             memset(cover_at(raster, 0, row), 0, (size_t)raster->clip.cols * sizeof(Cover));

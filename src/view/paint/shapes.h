@@ -1,5 +1,5 @@
 /* Paints a body's shape at any size, in any kind of glyphs. A small one becomes a letter or a line.
- * A large one is filled, and has a spot that shows how it turns. */
+ * A large one is filled, or in ASCII outlined, and has a spot that shows how it turns. */
 #ifndef VIEW_PAINT_SHAPES_H
 #define VIEW_PAINT_SHAPES_H
 
@@ -8,6 +8,7 @@
 
 typedef enum {
     ROLE_MOVING,
+    ROLE_WHEEL,    /* it has spokes in place of the spot */
     ROLE_UNMARKED, /* it moves, but has no spot */
     ROLE_FIXED,    /* static; no edges are drawn between such bodies */
     ROLE_SCENERY,  /* static and faint */
@@ -16,10 +17,9 @@ typedef enum {
 
 typedef struct {
     Color color;
-    uint32_t number; /* tells it from its neighbours, and picks its fill character */
+    uint32_t number; /* tells it from its neighbours */
     uint32_t glyph;  /* if not 0, it is drawn with this character */
     Role role;
-    bool is_steady; /* it hardly moves up or down, so its edges may be snapped to rows */
 } Appearance;
 
 /* Fills the outline with the faint paint of ROLE_SCENERY. */

@@ -40,7 +40,8 @@ static void draw_walls(const Brush *brush, const Viewport *viewport, const World
     }
 }
 
-/* When the camera follows a body, this grid of fixed dots shows that the body is moving. */
+/* When the camera follows a body, this grid of fixed dots shows that the body is moving. A
+ * scene with decor does not need it. */
 static void draw_grid(const Brush *brush, const Viewport *viewport) {
     const Rect rect = viewport->rect;
     const double spacing = exp2(ceil(log2(GRID_SPACING_COLS / viewport->scale)));
@@ -129,8 +130,7 @@ static void paint_decor(const Screen *screen, const Picture *picture) {
         const Color color =
             piece->look.color == LOOK_COLOR_AUTO ? COLOR_HUE_GREY : piece->look.color;
         shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &piece->shape,
-                    piece->pose,
-                    (Appearance){color, 0, glyph_of(screen, piece->look), ROLE_DECOR, true});
+                    piece->pose, (Appearance){color, 0, glyph_of(screen, piece->look), ROLE_DECOR});
     }
 }
 
@@ -139,11 +139,10 @@ void backdrop_draw(const Screen *screen, const Picture *picture) {
         return;
     }
     const Brush brush = world_brush(screen, picture, INK_FAINT);
-    const Brush for_walls = world_brush(screen, picture, brush.dots ? INK_RULE : INK_FAINT);
-    if (picture->follows) {
+    if (picture->follows && screen->sim->scene->decor.count == 0) {
         draw_grid(&brush, viewport_of(screen, picture));
     }
     paint_decor(screen, picture);
     paint_ground(screen, picture);
-    draw_walls(&for_walls, viewport_of(screen, picture), world_def(picture->world));
+    draw_walls(&brush, viewport_of(screen, picture), world_def(picture->world));
 }

@@ -1,10 +1,12 @@
-/* Draws a lane's bodies, and fills in the faces of cloths and soft bodies. */
+/* Draws a lane's bodies. */
 #include "layers.h"
 #include "view/paint/shapes.h"
 
-#define STEADY_COLS_A_SECOND 1.0
+/* A circle is a wheel if a hinge is nearer to its centre than this share of its radius. */
+#define AXLE_SHARE 0.05
+#define WHEEL_FROM_RADIUS 2.0 /* in columns; a smaller one has no room for a hub */
 
-/* A number that picks a body's colour and fill. It stays the same when other bodies come and go,
+/* A number that picks a body's colour. It stays the same when other bodies come and go,
  * and differs from that of the body made before it. */
 static uint32_t number_of(const Body *body) {
     return body->name.stem - 1 + body->name.number;
@@ -58,13 +60,12 @@ static Role role_of(const Screen *screen, const Picture *picture, const Body *bo
     return screen->layout.overlaid ? ROLE_UNMARKED : ROLE_MOVING;
 }
 
-static void paint_body(const Screen *screen, const Picture *picture, const Body *body) {
+static void paint_body(const Screen *screen, const Picture *picture, const Body *body, Role role) {
     const Appearance appearance = {
         .color = world_body_color(screen, picture, body),
         .number = number_of(body),
         .glyph = glyph_of(screen, body->look),
-        .role = role_of(screen, picture, body),
-        .is_steady = fabs(body->vel.y) * viewport_of(screen, picture)->scale < STEADY_COLS_A_SECOND,
+        .role = role,
     };
     shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &body->shape,
                 picture_pose(picture, body), appearance);
@@ -77,7 +78,7 @@ static void paint_bodies(const Screen *screen, const Picture *picture, bool fixe
     for (BodyIndex i = 0; i < count; i++) {
         if ((bodies[i].type == BODY_STATIC && bodies[i].reach > 0) == fixed &&
             may_be_seen(&area, &bodies[i])) {
-            paint_body(screen, picture, &bodies[i]);
+            paint_body(screen, picture, &bodies[i], role_of(screen, picture, &bodies[i]));
         }
     }
 }
@@ -86,8 +87,31 @@ void static_bodies_draw(const Screen *screen, const Picture *picture) {
     paint_bodies(screen, picture, true);
 }
 
+const Body *wheel_on(const Screen *screen, const Picture *picture, Link link) {
+    const BodyIndex ends[] = {link.b, link.a};
+    const Vec2 points[] = {link.point_b, link.point_a};
+    for (size_t i = 0; i < COUNT_OF(ends) && link.kind == LINK_HINGE; i++) {
+        const Body *const body = ends[i] == NO_BODY ? NULL : &world_bodies(picture->world)[ends[i]];
+        if (body && body->shape.kind == SHAPE_CIRCLE && !body->look.glyph &&
+            body->shape.radius * viewport_of(screen, picture)->scale >= WHEEL_FROM_RADIUS &&
+            vec_length(points[i]) < AXLE_SHARE * body->shape.radius &&
+            role_of(screen, picture, body) == ROLE_MOVING) {
+            return body;
+        }
+    }
+    return NULL;
+}
+
+/* Wheels are painted a second time, with their hubs, in front of what they carry. */
 void moving_bodies_draw(const Screen *screen, const Picture *picture) {
     paint_bodies(screen, picture, false);
+    const VisibleArea area = visible_area(viewport_of(screen, picture), picture);
+    for (int32_t i = 0; i < world_link_count(picture->world); i++) {
+        const Body *const wheel = wheel_on(screen, picture, world_link(picture->world, i));
+        if (wheel && may_be_seen(&area, wheel)) {
+            paint_body(screen, picture, wheel, ROLE_WHEEL);
+        }
+    }
 }
 
 /* A rollback that moved a body by less than this many columns leaves no ghost. */
@@ -122,110 +146,4 @@ void body_labels_draw(const Screen *screen, const Picture *picture) {
                       body->pinned ? 'X' : (uint32_t)('1' + picture->lane));
         }
     }
-}
-
-/* The faces of a cloth or a soft body. A "bead" is a particle or a circle to which the scene gives
- * a colour. Where links join beads of one colour in a triangle or a quadrilateral, that is
- * filled. */
-
-/* A net with more links is too fine for its faces to show. */
-enum { MOST_LINKS = 4000, MOST_NEIGHBOURS = 12 };
-
-typedef struct {
-    BodyIndex items[MOST_NEIGHBOURS];
-    int count;
-} Neighbours;
-
-typedef struct {
-    const Screen *screen;
-    const Picture *picture;
-    const Body *bodies;
-    Neighbours *neighbours; /* of each body, up to the last that has any */
-    BodyIndex count;
-} Net;
-
-static bool is_bead(const Body *body) {
-    return body->look.color != LOOK_COLOR_AUTO &&
-           (body->shape.kind == SHAPE_PARTICLE || body->shape.kind == SHAPE_CIRCLE);
-}
-
-static bool joins_beads(const Net *net, Link link) {
-    return link.a != NO_BODY && link.b != NO_BODY && is_bead(&net->bodies[link.a]) &&
-           is_bead(&net->bodies[link.b]) &&
-           net->bodies[link.a].look.color == net->bodies[link.b].look.color;
-}
-
-static void add_neighbour(Neighbours *neighbours, BodyIndex body) {
-    if (neighbours->count < MOST_NEIGHBOURS) {
-        neighbours->items[neighbours->count++] = body;
-    }
-}
-
-static bool are_linked(const Net *net, BodyIndex a, BodyIndex b) {
-    bool found = false;
-    for (int i = 0; i < net->neighbours[a].count; i++) {
-        found = found || net->neighbours[a].items[i] == b;
-    }
-    return found;
-}
-
-static void paint_face(const Net *net, const BodyIndex *ring, int count) {
-    const Screen *const screen = net->screen;
-    const Raster *const raster = &screen->rasters[net->picture->lane];
-    Vec2 corners[4];
-    for (int i = 0; i < count; i++) {
-        corners[i] = body_cell(screen, net->picture, &net->bodies[ring[i]]);
-    }
-    scenery_fill(raster, (Outline){corners, count, 0}, (Color)net->bodies[*ring].look.color);
-}
-
-/* Paints the faces that have the corner `a` between `b` and `c`. So that each face is painted once,
- * `a` must be its body with the lowest index. */
-static void paint_faces_at(const Net *net, BodyIndex b, BodyIndex a, BodyIndex c) {
-    if (are_linked(net, b, c)) {
-        paint_face(net, (const BodyIndex[]){a, b, c}, 3);
-        return;
-    }
-    for (int i = 0; i < net->neighbours[b].count; i++) {
-        const BodyIndex d = net->neighbours[b].items[i];
-        if (d > a && are_linked(net, c, d) && !are_linked(net, a, d)) {
-            paint_face(net, (const BodyIndex[]){a, b, d, c}, 4);
-        }
-    }
-}
-
-static void find_neighbours(Net *net, const World *world) {
-    for (int32_t i = 0; i < world_link_count(world); i++) {
-        const Link link = world_link(world, i);
-        net->count =
-            joins_beads(net, link) ? int_max(net->count, int_max(link.a, link.b) + 1) : net->count;
-    }
-    net->neighbours = memory_alloc((size_t)net->count, sizeof *net->neighbours);
-    for (int32_t i = 0; i < world_link_count(world); i++) {
-        const Link link = world_link(world, i);
-        if (joins_beads(net, link)) {
-            add_neighbour(&net->neighbours[link.a], link.b);
-            add_neighbour(&net->neighbours[link.b], link.a);
-        }
-    }
-}
-
-void faces_draw(const Screen *screen, const Picture *picture) {
-    const World *const world = picture->world;
-    if (world_link_count(world) > MOST_LINKS || screen->layout.overlaid) {
-        return;
-    }
-    Net net = {screen, picture, world_bodies(world), NULL, 0};
-    find_neighbours(&net, world);
-    for (BodyIndex a = 0; a < net.count; a++) {
-        const Neighbours *const around = &net.neighbours[a];
-        for (int i = 0; i < around->count; i++) {
-            for (int j = 0; j < i && around->items[i] > a; j++) {
-                if (around->items[j] > a) {
-                    paint_faces_at(&net, around->items[i], a, around->items[j]);
-                }
-            }
-        }
-    }
-    free(net.neighbours);
 }

@@ -6,7 +6,6 @@
 
 void backdrop_draw(const Screen *screen, const Picture *picture);
 void static_bodies_draw(const Screen *screen, const Picture *picture);
-void faces_draw(const Screen *screen, const Picture *picture);
 void trails_draw(const Screen *screen, const Picture *picture);
 void finish_lines_draw(const Screen *screen, const Picture *picture);
 /* Where bodies had been drawn before a recent rollback moved them. */
@@ -22,6 +21,11 @@ void body_labels_draw(const Screen *screen, const Picture *picture);
 void pending_draw(const Screen *screen, const Picture *picture);
 void marks_draw(const Screen *screen, const Picture *picture);
 
+/* Fills the faces of cloths and soft bodies. Returns how many faces border each link, up to
+ * INSIDE_SKIN, or NULL if it has drawn none. The caller frees that. */
+enum { INSIDE_SKIN = 2 };
+uint8_t *skin_draw(const Screen *screen, const Picture *picture);
+
 /* A link's "heat" is its load on a scale from 0 to 1. If any link can break, 1 is each link's own
  * strength. Otherwise it is the greatest force so far. */
 typedef struct {
@@ -34,6 +38,8 @@ double load_heat(const Screen *screen, const Picture *picture, LoadScale scale, 
 Ink ink_for_heat(double heat);
 void load_legend_draw(const Screen *screen, const Picture *picture);
 
+/* The circle that turns on this link, if it is drawn as a wheel; otherwise NULL. */
+const Body *wheel_on(const Screen *screen, const Picture *picture, Link link);
 Color world_body_color(const Screen *screen, const Picture *picture, const Body *body);
 
 static inline const Viewport *viewport_of(const Screen *screen, const Picture *picture) {

@@ -119,23 +119,29 @@ static void draw_strut(const Screen *screen, const Picture *picture, const Brush
     }
 }
 
+/* Coils would hide a soft body's shape. So the springs at the edge of its skin are plain lines, and
+ * those inside are left out, unless their loads are shown or they may be edited. */
 void links_draw(const Screen *screen, const Picture *picture) {
     const Viewport *const viewport = viewport_of(screen, picture);
     const LoadScale scale = load_scale(screen, picture);
+    const bool shows_all = scale.greatest > 0 || sim_building(screen->sim) != BUILDING_OFF;
+    uint8_t *const face_counts = skin_draw(screen, picture);
     for (int32_t i = 0; i < world_link_count(picture->world); i++) {
         const Link link = world_link(picture->world, i);
+        const int faces =
+            link.kind == LINK_SPRING && face_counts && !shows_all ? face_counts[i] : 0;
         const Brush brush =
             world_brush(screen, picture,
                         scale.greatest > 0 ? ink_for_heat(load_heat(screen, picture, scale, i))
                                            : ink_of(screen, picture, link));
         const Vec2 from = drawn_end(picture, link.a, link.point_a);
         const Vec2 to = drawn_end(picture, link.b, link.point_b);
-        if (link.kind == LINK_SPRING) {
+        if (link.kind == LINK_SPRING && faces == 0) {
             draw_spring(&brush, viewport_to_cell(viewport, from), viewport_to_cell(viewport, to),
                         link.length * viewport->scale);
         } else if (link.kind == LINK_ROPE) {
             draw_rope(&brush, viewport, from, to, link.length, world_def(picture->world)->gravity);
-        } else if (link.kind == LINK_ROD) {
+        } else if (link.kind == LINK_ROD || (faces > 0 && faces < INSIDE_SKIN)) {
             brush_line(&brush, viewport_to_cell(viewport, from), viewport_to_cell(viewport, to));
         } else if (link.kind == LINK_SLIDER) {
             draw_rail(screen, picture, link);
@@ -143,10 +149,16 @@ void links_draw(const Screen *screen, const Picture *picture) {
             draw_strut(screen, picture, &brush, link);
         }
     }
+    free(face_counts);
 }
 
 /* The character that marks where a link is attached, or 0 if it gets no mark. */
 static uint32_t pivot_glyph(const Screen *screen, const Picture *picture, Link link) {
+    /* While building, every link has a mark, so that it can be picked. */
+    const bool is_building = sim_building(screen->sim) != BUILDING_OFF;
+    if (!is_building && wheel_on(screen, picture, link)) {
+        return 0;
+    }
     if (link.kind == LINK_HINGE && link.has_motor) {
         /* A cross that turns with the motor. */
         const double angle = drawn_angle(picture, link.b == NO_BODY ? link.a : link.b);
@@ -156,18 +168,12 @@ static uint32_t pivot_glyph(const Screen *screen, const Picture *picture, Link l
     case LINK_HINGE:
         return screen->glyphs == GLYPHS_ASCII ? '*' : SMALL_BULLET;
     case LINK_SLIDER:
-        return 'H';
+        return is_building ? 'H' : 0;
     case LINK_WELD:
-        /* It is shown only while building, so that it can be picked. */
-        return sim_building(screen->sim) != BUILDING_OFF ? 'w' : 0;
+        return is_building ? 'w' : 0;
     default:
         return link.a == NO_BODY || link.b == NO_BODY ? '+' : 0;
     }
-}
-
-static bool is_blank_at(const Brush *brush, Vec2 at) {
-    return !rect_holds(brush->clip, at) ||
-           canvas_cell(brush->canvas, (int)at.x, (int)at.y)->glyph == ' ';
 }
 
 /* A point on a body's edge may lie in a row that the body is not drawn in. Its mark then goes to
@@ -175,10 +181,10 @@ static bool is_blank_at(const Brush *brush, Vec2 at) {
 static Vec2 onto_body(const Brush *brush, Vec2 at, Vec2 centre) {
     const double towards = fabs(centre.y - at.y) > 0.1 ? centre.y - at.y : at.y - floor(at.y) - 0.5;
     const Vec2 step = {0, towards > 0 ? 1 : -1};
-    return !is_blank_at(brush, at)                  ? at
-           : !is_blank_at(brush, vec_add(at, step)) ? vec_add(at, step)
-           : !is_blank_at(brush, vec_sub(at, step)) ? vec_sub(at, step)
-                                                    : at;
+    return !brush_finds_blank(brush, at)                  ? at
+           : !brush_finds_blank(brush, vec_add(at, step)) ? vec_add(at, step)
+           : !brush_finds_blank(brush, vec_sub(at, step)) ? vec_sub(at, step)
+                                                          : at;
 }
 
 /* A spring, rod or rope is marked at the end that is fixed to the world, other links at end a. */
@@ -205,7 +211,7 @@ void pivots_draw(const Screen *screen, const Picture *picture) {
                                          drawn_end(picture, link.b, link.point_b), 0.5);
             brush_put(&brush, world_cell(screen, picture, middle), '!');
         }
-        if (glyph != 0 || (is_hot && link.kind == LINK_WELD)) {
+        if (glyph != 0 || (is_hot && link_is_fitting(link.kind))) {
             brush_put(&brush, place_of_mark(screen, picture, &brush, link),
                       is_hot && link_is_fitting(link.kind) ? '!' : glyph);
         }

@@ -34,8 +34,9 @@ static void draw_trails(const Screen *screen, const Picture *picture) {
         const Body *const body = world_find_body(picture->world, point->body);
         const double lifetime = body ? max_of(least, (double)body->look.trail) : 0;
         if (body && now - point->game_time < lifetime && point->frame <= picture->number) {
-            const Shade shade = 2 * (now - point->game_time) > lifetime ? SHADE_SOFT : SHADE_FULL;
-            brush.ink.color = tint_of(world_body_color(screen, picture, body), shade);
+            /* A dot is too small to show in a lighter shade, so only its weight tells its age. */
+            brush.ink = (Ink){(Tint)world_body_color(screen, picture, body),
+                              2 * (now - point->game_time) > lifetime ? 0 : STYLE_BOLD};
             brush_dot(&brush, cell_of_point(screen, picture, point));
         }
     }
@@ -177,7 +178,7 @@ static void draw_markers(const Screen *screen, const Picture *picture) {
     const Rect rect = viewport_of(screen, picture)->rect;
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
     pen_write_right(&pen, INK_FAINT,
-                    rect.rows >= ROWS_FOR_LEGEND ? " P prev  C curr  D drawn " : "");
+                    rect.rows >= ROWS_FOR_LEGEND ? " P previous tick  C current  D drawn " : "");
 }
 
 static void draw_selection(const Screen *screen, const Picture *picture) {

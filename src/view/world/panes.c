@@ -16,9 +16,9 @@ static void draw_layers(const Screen *screen, Layer *const *layers, int first, i
 }
 
 static void draw_worlds(const Screen *screen, int first, int end) {
-    static Layer *const solids[] = {backdrop_draw, static_bodies_draw, faces_draw,
-                                    trails_draw,   finish_lines_draw,  ghosts_draw,
-                                    links_draw,    moving_bodies_draw, NULL};
+    static Layer *const solids[] = {
+        backdrop_draw, static_bodies_draw, trails_draw,        finish_lines_draw,
+        ghosts_draw,   links_draw,         moving_bodies_draw, NULL};
     static Layer *const in_front[] = {finish_ends_draw, pivots_draw, body_labels_draw, pending_draw,
                                       load_legend_draw, marks_draw,  inspector_draw,   NULL};
     const int end_of_panes = screen->layout.overlaid ? 1 : end;
