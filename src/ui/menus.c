@@ -12,24 +12,25 @@ typedef struct {
 } Switch;
 
 static const Switch SWITCHES[] = {
-    {"per-frame", "one step of dt a frame: speed follows the machine", SETTING_STEP,
+    {"per-frame", "one tick per frame: a faster machine plays faster", SETTING_STEP,
      .on.loop.step = STEP_PER_FRAME},
-    {"variable", "one step as long as the frame: results vary", SETTING_STEP,
+    {"variable", "one tick as long as the frame: results vary", SETTING_STEP,
      .on.loop.step = STEP_VARIABLE},
-    {"semi-fixed", "steps of dt, then the frame's remainder", SETTING_STEP,
+    {"semi-fixed", "fixed ticks, then a short one for the remainder", SETTING_STEP,
      .on.loop.step = STEP_SEMI_FIXED},
-    {"no interp", "draws the last tick as it is: stutter", SETTING_INTERP,
+    {"no interp", "draws the last tick as it is: motion stutters", SETTING_INTERP,
      .on.loop.interp = INTERP_OFF},
     {"extrapolate", "draws a guess ahead of the last tick", SETTING_INTERP,
      .on.loop.interp = INTERP_EXTRAPOLATE},
-    {"no cap", "runs every tick that is owed: overload spirals", SETTING_MAX_STEPS,
+    {"no limit", "runs every tick that is due: overload gets worse", SETTING_MAX_STEPS,
      .on.loop.max_steps = MAX_STEPS_OFF},
-    {"literal cap", "5 ticks a frame at any timescale: eats fast-forward", SETTING_MAX_STEPS,
+    {"fixed limit", "at most 5 ticks per frame, even in fast-forward", SETTING_MAX_STEPS,
      .on.loop.max_steps = 5},
-    {"no ccd", "tests for overlap only: fast bodies tunnel", SETTING_CCD, .on.world.ccd = false},
+    {"no ccd", "tests for overlap only: fast bodies cross walls", SETTING_CCD,
+     .on.world.ccd = false},
     {"euler", "moves by the old velocity: springs gain energy", SETTING_INTEGRATOR,
      .on.world.integrator = INTEGRATOR_EULER},
-    {"semi-implicit", "first order, but bounded below its stability limit", SETTING_INTEGRATOR,
+    {"semi-implicit", "moves by the new velocity: inexact, but stable", SETTING_INTEGRATOR,
      .on.world.integrator = INTEGRATOR_SEMI_IMPLICIT},
     {"rk4", "fourth order, but slowly loses energy", SETTING_INTEGRATOR,
      .on.world.integrator = INTEGRATOR_RK4},
@@ -39,21 +40,22 @@ static const PatternItem SLOW_FRAME = {{.ns = 17 * MILLISECOND}, 1};
 static const PatternItem FAST_FRAME = {{.ns = 7 * MILLISECOND}, 1};
 
 static const Switch MACHINES[] = {
-    {"17 ms frames", "work that just misses 60 fps", SETTING_FRAMES,
+    {"17 ms frames", "a machine that is just too slow for 60 fps", SETTING_FRAMES,
      .on.loop.frames = {&SLOW_FRAME, 1}},
-    {"7 ms frames", "work for 143 fps", SETTING_FRAMES, .on.loop.frames = {&FAST_FRAME, 1}},
+    {"7 ms frames", "a fast machine, at 143 fps", SETTING_FRAMES,
+     .on.loop.frames = {&FAST_FRAME, 1}},
     {"jitter", "0.05 ms of noise on the clock", SETTING_JITTER,
      .on.loop.jitter.ns = 50 * MICROSECOND},
     {"display", "60 Hz: without vsync, the picture tears", SETTING_DISPLAY,
      .on.loop.display = {60, 1}},
     {"vsync", "a frame waits for the next refresh", SETTING_VSYNC, .on.loop.vsync = VSYNC_ON},
-    {"vrr", "the refresh waits for the frame", SETTING_VSYNC, .on.loop.vsync = VSYNC_VRR},
+    {"vrr", "variable refresh rate: the display waits", SETTING_VSYNC, .on.loop.vsync = VSYNC_VRR},
     {"limit", "sleeps to keep to 60 fps", SETTING_LIMIT, .on.loop.limit = {60, 1}},
     {"max-delta", "clamps a frame's length to 50 ms", SETTING_MAX_DELTA,
      .on.loop.max_delta.ns = 50 * MILLISECOND},
-    {"mean deltas", "feeds the mean of the last 10 lengths", SETTING_DELTAS,
+    {"mean deltas", "uses the mean length of the last 10 frames", SETTING_DELTAS,
      .on.loop.deltas = DELTAS_MEAN},
-    {"snap deltas", "takes a length near whole refreshes for those", SETTING_DELTAS,
+    {"snap deltas", "rounds a frame's length to whole refreshes", SETTING_DELTAS,
      .on.loop.deltas = DELTAS_SNAP},
 };
 
@@ -258,8 +260,6 @@ static void hand_out(Viewer *host, int entry_id, int player) {
 
 /* Moving about in a menu. */
 
-enum { PAGE_STEP = 10 };
-
 void menus_refresh(Viewer *viewer) {
     MenuState *const state = &viewer->menu;
     state->items.count = state->entry_ids.count = 0;
@@ -347,11 +347,10 @@ static bool handle_key(Viewer *viewer, uint32_t key) {
         step_choice(menu, -1);
     } else if (key == INPUT_KEY_DOWN || key == 'j') {
         step_choice(menu, 1);
-    } else if (key == INPUT_KEY_LEFT || key == INPUT_KEY_RIGHT) {
-        menu->current =
-            view_menu_item_beside(menu, viewer->cols, viewer->rows, key == INPUT_KEY_LEFT ? -1 : 1);
-    } else if (key == INPUT_KEY_PAGE_UP || key == INPUT_KEY_PAGE_DOWN) {
-        move_choice(menu, key == INPUT_KEY_PAGE_UP ? -PAGE_STEP : PAGE_STEP);
+    } else if (key == INPUT_KEY_LEFT || key == INPUT_KEY_PAGE_UP) {
+        menu->current = view_menu_item_beside(menu, viewer->cols, viewer->rows, -1);
+    } else if (key == INPUT_KEY_RIGHT || key == INPUT_KEY_PAGE_DOWN) {
+        menu->current = view_menu_item_beside(menu, viewer->cols, viewer->rows, 1);
     } else if (key == INPUT_KEY_HOME || key == INPUT_KEY_END) {
         move_choice(menu, key == INPUT_KEY_HOME ? -menu->count : menu->count);
     } else if (key == INPUT_KEY_ENTER || key == ' ') {

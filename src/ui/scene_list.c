@@ -27,12 +27,12 @@ static bool is_shown(const Listing *listing, const Text *filter) {
 }
 
 static void add_listing(MenuState *state, const Listing *listing, int index) {
-    /* In the gallery a title only repeats the name. */
-    const char *const brief = listing->kind == LISTED_LESSON ? listing->title : "";
-    Text label = {0};
-    text_format(&label, "%s%s", listing->name, listing->is_essential ? " *" : "");
+    const bool has_title = !listing->is_file && listing->title[0];
+    Text mark = {0};
+    text_format(&mark, "%2s%c", listing->number, listing->is_essential ? '*' : ' ');
     menu_add(state,
-             (MenuItem){text_keep(&state->texts, &label), listing->about, listing->number, brief},
+             (MenuItem){has_title ? listing->title : listing->name, listing->about,
+                        text_keep(&state->texts, &mark), has_title ? listing->name : ""},
              index);
 }
 
@@ -63,15 +63,22 @@ void scene_list_fill(Viewer *viewer) {
     state->menu.title = text_keep(&state->texts, &title);
     state->menu.footer = state->filter.length > 0
                              ? "Arrows choose, Enter opens, Esc shows all again"
-                             : "Type to find. Enter opens, Esc closes. * is the short path";
+                             : "Type to search. Enter opens, Esc closes. * start with these";
 }
 
 bool scene_list_is_likely(const Viewer *viewer, int index) {
     const Text *const filter = &viewer->menu.filter;
-    if (index < 0 || filter->length == 0) {
-        return index == viewer->listing;
+    if (index < 0) {
+        return false;
     }
     const Listing *const listing = &viewer->options.listings[index];
+    if (filter->length == 0) {
+        /* The opening scene leads to the first lesson, and the sandbox to the user's files. */
+        const ViewerOptions *const options = &viewer->options;
+        return index == viewer->listing ||
+               (viewer->listing == options->opening && listing->kind == LISTED_LESSON) ||
+               (viewer->listing == options->sandbox && listing->kind == LISTED_OWN);
+    }
     return begins_with(listing->name, filter) || begins_with(number_of(listing), filter);
 }
 

@@ -18,27 +18,28 @@ static const struct {
 } DEMONSTRATION[] = {
     {0,
      {ACTION_TIMELINE, ACTION_NONE},
-     "This world takes only 15 steps a second, called ticks.\n"
-     "It looks smooth because each frame is drawn between the last two."},
+     "This world takes only 15 steps per second, called ticks.\n"
+     "It looks smooth because each frame is drawn between the last two ticks."},
     {7,
      {ACTION_INTERP, ACTION_NONE},
      "[i] switches that interpolation off.\nThis is STUTTER: the same ticks, but frames with "
      "nothing new to show."},
     {14,
      {ACTION_INTERP, ACTION_SLOWER},
-     "[i] brings it back, and [-] halves the timescale.\nSlow motion has fewer ticks a second, not "
+     "[i] brings it back, and [-] halves the timescale.\nSlow motion has fewer ticks per second, "
+     "not "
      "shorter ones, and stays smooth."},
     {20,
      {ACTION_NORMAL, ACTION_OVERLOAD},
      "[o] is OVERLOAD: a tick now takes longer to compute than it lasts.\n"
-     "A cap of 5 ticks a frame gives time up, so the game slows down but goes on."},
+     "A frame runs at most 5 ticks, so the game slows down but still responds."},
     {30,
      {ACTION_CAP, ACTION_NONE},
-     "[c] lifts the cap. Each frame now owes more ticks, and so takes longer still.\nThis is the "
+     "[c] removes that limit. A long frame needs more ticks, so the next is longer.\nThis is the "
      "SPIRAL OF DEATH."},
     {42,
      {ACTION_CAP, ACTION_OVERLOAD},
-     "[c] and [o] again, and it recovers. That is all of a game loop.\n"
+     "[c] and [o] again, and it recovers. That is how a game loop works.\n"
      "Next come scenes to enjoy, and lessons on bugs that real games have shipped."},
     {49, {ACTION_NONE, ACTION_NONE}, NULL},
 };

@@ -24,7 +24,7 @@ from support.emulator import Emulator
 
 WARM_UP, SECONDS = 3, 6
 QUERY = b"\x1b[5n"  # It ends each frame that changes anything.
-GAME_TIME = re.compile(r"game (\d+\.\d+)s")
+GAME_TIME = re.compile(r"game time (\d+\.\d+)s")
 
 
 class Terminal:

@@ -86,7 +86,7 @@ class Clips(CliTest):
         for name in ("c.cast", "c.svg"):
             self.ticklab("--headless", "--seconds", 10, "--clip", name, "welcome")
             self.assertLess((self.folder / name).stat().st_size, 500_000)
-            self.assertEqual(self.read(name).count("Throw things with the mouse."), 1)
+            self.assertEqual(self.read(name).count("The mouse can throw things."), 1)
 
 
 class Files(CliTest):
@@ -137,7 +137,7 @@ class Live(LiveTest):
         session = self.start("--clip", "c.cast", "--svg", "last.svg", "bounce")
         session.resize(100, 30)
         session.send("l")
-        session.wait_until(lambda: "Gallery" in self.streamed_screen("c.cast"))
+        session.wait_until(lambda: "Lessons and scenes" in self.streamed_screen("c.cast"))
         session.process.send_signal(signal.SIGTERM)
         self.assertEqual(session.wait_exit(), -signal.SIGTERM)
         self.assertIn("100x30", [event[2] for event in read_cast(self.folder / "c.cast")[1]])

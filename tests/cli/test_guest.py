@@ -146,9 +146,9 @@ class Watching(CliTest):
         session = self.start("sleep 300")
         session.wait_for("q quit")
         session.send("l")
-        session.wait_for("Gallery")
+        session.wait_for("Lessons and scenes")
         session.send("\x1b")
-        session.wait_gone("Gallery")
+        session.wait_gone("Lessons and scenes")
         session.send("q")
         self.assertEqual(session.wait_exit(), 0)
 

@@ -240,7 +240,7 @@ class Course(LessonTest):
         self.each_lesson(check)
 
     def test_no_step_has_status_rows_or_distances_between_lanes(self):
-        status = r"ticks/s|cap hits|fps, speed|m from 1"
+        status = r"ticks/s|ticks this frame|fps, speed|m from 1"
         self.lesson = COURSE["speed"]
         self.assertRegex(self.picture(*presses(0, "focus"), seconds=1), status)
 
@@ -396,13 +396,13 @@ class TheStep(LessonTest):
         _, jumpy, smooth = self.places("x", seconds=3)
         self.assertEqual({round(move, 4) for move in differences(jumpy)}, {0, 20 / 4})
         self.assertEqual({round(move, 4) for move in differences(smooth[5:])}, {20 / 20})
-        self.tries("4 frames a second", "lane 1 keeps time")
+        self.tries("4 frames per second", "lane 1 keeps time")
         self.assert_near(self.readouts(), [20] * 3)
 
     def test_speed_follows_the_machine(self):
         self.says("speed", "takes 4 s to reach the finish line", "runs 4.8 times too fast")
         self.assert_near(self.readouts(), [4.8 * self.finish(), self.finish()])
-        self.tries("15 frames a second", "lane 1 falls behind")
+        self.tries("15 frames per second", "lane 1 falls behind")
         self.assert_near(self.readouts(), [self.finish() * 15 / 30, self.finish()])
 
     def test_jump_falls_short_with_long_steps(self):
@@ -422,14 +422,14 @@ class TheStep(LessonTest):
         self.assert_at_the_line([2], self.ends("x"), 0.1)
         self.assertEqual(set(self.of_frames("steps")[0]), {2})
         self.assertLess(abs(differences(self.ends("y", seconds=0.4))[0]), 0.05)
-        self.tries("30 frames a second", "Both balls end at the line")
+        self.tries("30 frames per second", "Both balls end at the line")
         self.assert_at_the_line([1, 2], self.ends("x"), 0.1)
 
     def test_rounding_changes_gravity(self):
         self.says("rounding", "takes 2.4 from the speed", "gravity is 667", "a fifth higher")
         self.assertEqual((800 * 0.003, round(2 / 0.003)), (2.4, 667))
         self.assert_near(self.readouts(), [self.finish(), 1.2 * self.finish()], 0.1)
-        self.tries("450 frames a second", "1.8 rounds up", "lane 2 jumps too low")
+        self.tries("450 frames per second", "1.8 rounds up", "lane 2 jumps too low")
         self.assertEqual(round(800 / 450, 1), 1.8)
         # A step moves by its first speed less half of gravity's 1.8. Rounding then takes off 2.
         rounded = sum(speed - 800 / 450 / 2 for speed in range(270, 0, -2)) / 450
@@ -476,7 +476,7 @@ class ThePicture(LessonTest):
         self.assertEqual(len(set(self.fields("hash"))), 1)
         self.assertEqual(self.of_frames("steps", seconds=1)[1].count(0), 50)
         self.assertAlmostEqual(self.places("x", seconds=1.05)[0][-1], 8 + 60 * 0.95, delta=1e-4)
-        self.tries("60 ticks a second", "hides it, as long as every frame gets one")
+        self.tries("60 ticks per second", "hides it, as long as every frame gets one")
         self.assert_near(self.readouts(), [60, 60], 0.001)
 
     def test_guess_goes_into_the_floor(self):
@@ -492,7 +492,7 @@ class ThePicture(LessonTest):
         self.assertEqual([set(lane) for lane in self.path("x")], [{0, 80}] * 2)
         right, wrong = self.places("x")
         self.assertEqual((set(right), len({round(x) for x in wrong})), ({0, 80}, 60 // 10 + 1))
-        self.tries("2 ticks a second", "the flight through the wall")
+        self.tries("2 ticks per second", "the flight through the wall")
         right, wrong = self.places("x")
         self.assertEqual((set(right), len({round(x) for x in wrong})), ({0, 80}, 60 // 2 + 1))
 
@@ -506,7 +506,7 @@ class ThePicture(LessonTest):
         self.assert_near([angle % 360 for angle in angles], [330, 30])
         self.assert_near(self.readouts(), [180, 0], 1e-4)
         self.assertEqual(self.backward_frames(), [60 // 2, 0])
-        self.tries("20 ticks a second", "shrinks to a flicker")
+        self.tries("20 ticks per second", "shrinks to a flicker")
         self.assertEqual(self.backward_frames(), [60 // 20, 0])
 
     def camera_places(self):
@@ -611,7 +611,7 @@ class TimeAndInput(LessonTest):
         def float_step(days):
             return 2 ** (math.floor(math.log2(days * 86400)) - 23)
 
-        self.says("old-clock", "60 even frames a second", "in steps of 1/4 s")
+        self.says("old-clock", "60 even frames per second", "in steps of 1/4 s")
         for times in self.of_frames("real"):
             self.assert_near(differences(times), [1 / 60] * (len(times) - 1))
         self.assertEqual(set(self.of_frames("delta")[1]), {0, float_step(30)})
@@ -627,7 +627,7 @@ class GameCode(LessonTest):
         # A frame's force acts in the next tick, so the first tick of lane 1 has none.
         self.assert_near(self.readouts(), [10 * (3 - 1 / 60), 3 * 24, 3 * 10], 24 / 60)
         self.assert_at_the_line([1, 3], self.ends("x", body="rocket"), 0.5)
-        self.tries("120 ticks a second", "Lane 1 is no longer lucky")
+        self.tries("120 ticks per second", "Lane 1 is no longer lucky")
         self.assert_near(self.readouts(), [30 * 60 / 120, 30 * 144 / 120, 30], 24 / 120)
 
     def speeds(self):
@@ -696,10 +696,10 @@ class GameCode(LessonTest):
         self.assert_at_the_line([1, 2], self.readouts(), 0.3)
 
     def test_chance_is_rolled_in_each_frame(self):
-        self.says("chance", "about 6 enemies a second", "gets 8 times as many")
+        self.says("chance", "about 6 enemies per second", "gets 8 times as many")
         for count, mean in zip(self.readouts(), (4 * 6, 4 * 6 * 8)):
             self.assertAlmostEqual(count, mean, delta=3 * math.sqrt(mean))
-        self.tries("60 frames a second, where the two are the same")
+        self.tries("60 frames per second, where the two are the same")
         right, wrong = self.readouts()
         self.assertEqual(right, wrong)
         self.assertAlmostEqual(right, 4 * 6, delta=3 * math.sqrt(4 * 6))
@@ -708,7 +708,7 @@ class GameCode(LessonTest):
         self.says("hit-stop", "end that after 0.3 s", "stays stuck at the wall")
         impact = (24.7 - 1 - 2.6) / 10
         self.assert_near(self.fields("game_time", seconds=10), [impact, 10 - 0.3], 1 / 50)
-        self.tries("12 frames a second", "still freezes for about 0.3 s")
+        self.tries("12 frames per second", "still freezes for about 0.3 s")
         self.assert_near(self.readouts(), [math.ceil(impact * 12) / 12, 4 - 4 / 12], 1e-6)
 
 
@@ -717,15 +717,15 @@ class RealMachines(LessonTest):
         self.says("whole-ms", "a frame lasts 2.78 ms, and lane 2 counts it as 2")
         self.assert_near(self.readouts(), [4, 4 * 2 / 2.78], 0.02)
         self.assert_at_the_line([1], self.ends("x"), 0.01)
-        self.tries("1200 frames a second", "lane 2 stands still")
+        self.tries("1200 frames per second", "lane 2 stands still")
         self.assertEqual(self.fields("ticks"), [4 * 60, 0])
 
     def test_limiter_is_no_clock(self):
-        self.says("limiter", "cut to 6 ms", "167 frames a second", "16% too fast")
+        self.says("limiter", "cut to 6 ms", "167 frames per second", "16% too fast")
         self.assert_near(self.fields("frames"), [4 * 167] * 2, 2)
         self.assert_near([time / 4 for time in self.readouts()], [1.16, 1], 0.005)
         self.assert_at_the_line([2], self.ends("x"), 0.2)
-        self.tries("100 frames a second", "Lane 1 is now slow")
+        self.tries("100 frames per second", "Lane 1 is now slow")
         self.assert_near(self.readouts(), [4 * 100 / 144, 4], 0.01)
 
     def test_first_frame_takes_the_loading_time(self):
@@ -852,7 +852,7 @@ class NetworkedGames(LessonTest):
         self.assertAlmostEqual(shared[60], 20 * later, delta=1e-6)
         *others, usual = self.readouts()
         self.assertGreater(abs(usual - others[0]), 5)
-        self.tries("144 frames a second", "Only lane 3's ball ends at a new height")
+        self.tries("144 frames per second", "Only lane 3's ball ends at a new height")
         *same, new = self.readouts()
         self.assertEqual(same, others)
         self.assertGreater(min(abs(new - usual), abs(new - others[0])), 5)

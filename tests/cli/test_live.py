@@ -54,16 +54,16 @@ class LiveTest(CliTest):
 class FirstMinute(CliTest):
     def test_in_tmux(self):
         with TmuxSession([PROGRAM], cwd=self.folder) as session:
-            session.wait_for("ticks only 15 times")
+            session.wait_for("only 15 ticks")
             session.press("o")
-            session.wait_for(lambda text: number_after("cap hits", text) > 0)
+            session.wait_for(lambda text: number_after("time lost", text) > 0)
             session.press("c")
             session.wait_for("SPIRAL OF DEATH")
             session.press("o", "i", "Space")
-            game = number_after("game", session.wait_for(re.compile("(?s)PAUSED.*NO INTERP")).string)
-            real = number_after("real", session.text())
-            session.wait_for(lambda text: number_after("real", text) > real)
-            self.assertEqual(number_after("game", session.text()), game)
+            game = number_after("game time", session.wait_for(re.compile("(?s)PAUSED.*NO INTERP")).string)
+            real = number_after("real time", session.text())
+            session.wait_for(lambda text: number_after("real time", text) > real)
+            self.assertEqual(number_after("game time", session.text()), game)
             session.press("q")
             self.assertEqual(session.wait_exit(), 0)
             self.assertIn("cap hit at", session.text())
@@ -78,7 +78,7 @@ class Keys(LiveTest):
     def test_keys_are_answered_in_a_frame_that_would_never_end(self):
         self.write("heavy.scene", "world sleep=off\ncircle pos=1,1 radius=0.3 grid=50x20\nloop hz=100000 timescale=64 max-steps=off")
         session = self.start("heavy.scene")
-        session.wait_for(lambda text: number_after("real", text) > 0.5)
+        session.wait_for(lambda text: number_after("real time", text) > 0.5)
         session.send("?")
         session.wait_for("Keys and mouse, page 1")
         session.send(" ")
@@ -134,7 +134,7 @@ class Keys(LiveTest):
         session.send(f"m{DOWN}{ENTER}")
         session.wait_for("[x] variable")
         session.send(UP + UP + ENTER)
-        session.wait_for(re.compile("(?s)variable, verlet.*1. right.*2. yours"))
+        session.wait_for(re.compile("(?s)variable step.*1. right.*2. yours"))
         self.quit(session)
 
 
@@ -244,7 +244,7 @@ class Reloading(LiveTest):
         for kiosk in ((), ("--kiosk",)):
             session = self.start("--paused", "--json", *kiosk, "room.scene")
             session.send(f"tttt{ENTER}{ENTER} ")
-            session.wait_for(lambda text: number_after("game", text) > 0.7)
+            session.wait_for(lambda text: number_after("game time", text) > 0.7)
             self.quit(session, "q" if kiosk else "qy")
             self.assertIn(b'"bodies":2,', session.output)
 
@@ -261,8 +261,8 @@ class Reloading(LiveTest):
         self.write("live.scene", 'title "Second"\n' + DRIFTER)
         session.wait_for("Second")
         self.write("live.scene", 'title "Third"\ncirle')
-        game = number_after("game", session.wait_for(re.compile("(?s)Second.*live.scene:2:1")).string)
-        session.wait_for(lambda text: number_after("game", text) > game)
+        game = number_after("game time", session.wait_for(re.compile("(?s)Second.*live.scene:2:1")).string)
+        session.wait_for(lambda text: number_after("game time", text) > game)
         os.replace(self.folder / self.write("new", 'title "Fourth"\n' + DRIFTER), self.folder / "live.scene")
         session.wait_for(lambda text: "Fourth" in text and "live.scene:" not in text)
         self.quit(session)
@@ -271,17 +271,26 @@ class Reloading(LiveTest):
 class Unattended(LiveTest):
     def test_the_keys_in_the_bottom_line_can_be_clicked(self):
         session = self.start()
-        for word, offset, sign in (("interp", 2, "NO INTERP"), ("+/-", 0, "of 2x"), ("+/-", 2, "of 1x"), ("pause", 0, "PAUSED"), ("scenes", 0, "Gallery")):
+        for word, offset, sign in (("interp", 2, "NO INTERP"), ("+/-", 0, "timescale 2x"), ("+/-", 0, "timescale 4x"), ("+/-", 2, "timescale 2x"),
+                                   ("pause", 0, "PAUSED"), ("lessons", 0, "Lessons and scenes")):
             col = session.text().split("\n")[23].index(word) + offset
             session.send(mouse("press", col, 23) + mouse("release", col, 23))
             session.wait_for(sign)
 
-    def test_the_list_opens_at_this_scene_with_lessons_beside_the_gallery(self):
+    def test_the_list_opens_at_this_scene_and_shows_titles(self):
         session = self.start("cradle")
         session.send("l")
-        session.wait_for(lambda text: "> cradle" in text and "old-clock" in text and "wrecking-ball" in text)
-        session.send(LEFT + LEFT + ENTER)
-        session.wait_for("Lesson 18")
+        session.wait_for(re.compile("> +Newton's cradle +cradle"))
+        session.send(LEFT * 3)
+        session.wait_for(re.compile(r"9\* Stutter with more frames than ticks +stutter"))
+
+    def test_the_opening_scene_leads_to_the_first_lesson(self):
+        with PtySession([PROGRAM], cwd=self.folder) as session:
+            session.wait_for("Press l for the lessons")
+            session.send("l")
+            session.wait_for("Lessons and scenes")
+            session.send(ENTER)
+            session.wait_for("Lesson 1:")
 
     def test_the_tour_moves_on_until_a_key_takes_over(self):
         session = self.start("--tour", self.write("a.scene", 'title "Alpha"\n' + DRIFTER), self.write("b.scene", 'title "Beta"\n' + DRIFTER))

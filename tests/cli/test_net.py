@@ -360,7 +360,7 @@ class Desyncs(NetTest):
         ).stdout
         self.assertIn("DESYNC at tick 101", screen)
         self.assertIn("b.y is 20 in lane 1, but 20.1 in lane 2", screen)
-        self.assertEqual(len(re.findall(r"\[.{2,12}\]", screen.split("acc")[0])), 2)
+        self.assertEqual(len(re.findall(r"\[.{2,12}\]", screen.split("next tick")[0])), 2)
 
     def test_it_names_the_odd_peer_and_the_setting_that_differs(self):
         scene = MATCH + 'lane "three" player=3 integrator=euler\n'
@@ -638,7 +638,7 @@ class Live(NetTest):
         session = self.session(
             self.write("edited.scene", self.read("run.scene") + "at 14t push b by=0,6\n")
         )
-        session.wait_for(lambda text: "REPLAY DIFFERS at tick 15" in text and "game 0.25s" in text)
+        session.wait_for(lambda text: "REPLAY DIFFERS at tick 15" in text and "game time 0.25s" in text)
         self.assertIn("b.y is 20.1 now, but 20", session.text())
 
     def test_a_kiosk_waits_out_a_dead_link_and_swaps_the_netcode(self):

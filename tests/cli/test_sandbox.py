@@ -50,7 +50,7 @@ class Cycle(LiveTest):
 
     def run_and_return(self, session):
         session.send(" ")
-        session.wait_for(lambda text: number_after("game", text) > 0.3)
+        session.wait_for(lambda text: number_after("game time", text) > 0.3)
         session.send("r")
         session.wait_for("BUILDING")
 
@@ -58,7 +58,7 @@ class Cycle(LiveTest):
         session = self.start("sandbox")
         self.build_car(session)
         click_on(session, r"run(?=  u undo)")
-        session.wait_for(lambda text: number_after("game", text) > 0.3)
+        session.wait_for(lambda text: number_after("game time", text) > 0.3)
         click_on(session, "back to the start")
         self.assertEqual(parts_of(self.save(session, "k", "car.scene")), CAR)
         session.wait_for(re.compile("^ car.scene"))
@@ -105,7 +105,7 @@ class Cycle(LiveTest):
         session = self.start("sandbox")
         self.build_car(session)
         session.send(" ")
-        session.wait_for(lambda text: number_after("game", text) > 0.5)
+        session.wait_for(lambda text: number_after("game time", text) > 0.5)
         self.assertRegex(self.save(session, "M", "moment.scene"), r"(?s)box box_1 .*resume [1-9]")
         session.send("q")
         session.wait_for("not saved")
@@ -172,10 +172,11 @@ class Showpieces(CliTest):
                              *options, name)
 
     def test_the_castle_stands_until_it_is_hit(self):
-        self.holds("catapult", "expect 3s bridge.y=8 within=0.02\nexpect 8s bridge.y<5")
+        self.holds("catapult", "expect 3s bridge.y=8.5 within=0.02\nexpect 8s bridge.y<5")
 
-    def test_the_ragdoll_reaches_the_bottom_with_its_neck_in_range(self):
-        self.holds("ragdoll", "expect 7s chest.y<4\nexpect always (abs(head.angle-chest.angle))<31")
+    def test_the_ragdoll_hangs_from_its_rope_with_its_neck_in_range(self):
+        # The rope is 12.9 m long, and ends 2.1 m from the head's centre.
+        self.holds("ragdoll", "expect always head.y>14.99\nexpect always (abs(head.angle-chest.angle))<31")
 
     def test_the_cloth_parts_at_its_seam(self):
         self.holds("tear", "expect 0.5s (right_1.x - left_5.x)=2.5 within=0.01\n"

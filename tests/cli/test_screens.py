@@ -98,7 +98,7 @@ class Layout(CliTest):
 
     def test_far_and_huge_bodies_cost_nothing(self):
         scene = DRIFTER + "circle pos=0,-1e9 radius=999999999 type=static\nsegment from=-1e11,5 to=1e11,6\nparticle pos=9e11,9e11\n"
-        self.assertIn("game 0.17s", self.screen(scene, "--ticks", 10, at_once(*["zoom-in"] * 30)))
+        self.assertIn("game time 0.17s", self.screen(scene, "--ticks", 10, at_once(*["zoom-in"] * 30)))
 
     def test_wide_and_control_characters_keep_the_columns(self):
         top = self.screen('title "球a\x1bb"\n' + DRIFTER, "--ticks", 0).splitlines()[0]
@@ -159,7 +159,7 @@ class Instruments(CliTest):
     def test_the_top_line_keeps_the_settings_that_it_has_room_for(self):
         top = self.top_line("--bug=no-snap,keep-debt", "--max-delta=50ms", "--deltas=snap",
                             "--display=144", "--vsync=on")
-        self.assertIn("60 Hz fixed, verlet, bug ", top)
+        self.assertIn("60 Hz fixed step, bug ", top)
 
     def test_the_top_line_has_a_cost_of_less_than_a_millisecond(self):
         self.assertIn("a tick costs 0.2 ms", self.top_line("--step-cost=0.2ms"))
@@ -183,7 +183,7 @@ class Instruments(CliTest):
     def test_the_value_of_a_plot_follows_a_rewind(self):
         keys = at_once("scrub-back", time="3.001s")
         screen = self.screen(DRIFTER + "view plot=p.x\n", "--seconds=4", keys)
-        self.assertIn("game 2.00s", screen)
+        self.assertIn("game time 2.00s", screen)
         self.assertIn("now 8.00", screen)
 
     def test_the_listing_offers_more_only_where_its_key_gives_more(self):

@@ -9,7 +9,7 @@ PROGRAM = os.path.abspath(os.environ.get("TICKLAB", ROOT / "build" / "ticklab"))
 # Only a failing test waits this long.
 PATIENCE = 20
 
-_OUTER = ("TMUX", "TMUX_PANE", "STY", "LINES", "COLUMNS", "NO_COLOR", "LANG", "LC_CTYPE", "ENV")
+_OUTER = ("TICKLAB_LOOK", "TMUX", "TMUX_PANE", "STY", "LINES", "COLUMNS", "NO_COLOR", "LANG", "LC_CTYPE", "ENV")
 
 
 def terminal_environment(changes=None):

@@ -14,8 +14,8 @@ SCENE = f'title "{TITLE}"\nworld size=40,20 gravity=0,0\n' + "".join(
     f"circle pos={3 + 3 * i},{3 + i} vel={9 - 2 * i},{14 + i} radius=1 bounce=1 friction=0 color=red\n"
     for i in range(12)
 )
-GAME_TIME = re.compile(r"game (\d+\.\d+)s")
-ROUND_TRIP = re.compile(r"rtt (\d+)ms")
+GAME_TIME = re.compile(r"game time (\d+\.\d+)s")
+ROUND_TRIP = re.compile(r"ping (\d+)ms")
 LAST_WORDS = "q quit"  # of a whole frame
 
 

@@ -66,9 +66,9 @@ TEST(the_answer_waits_for_a_key_however_long_it_takes) {
     watch_for(60);
     assert_all_hidden();
     assert_true(screen_has("x 8 m") && screen_has("Watch") && screen_has("Enter the verdict"));
-    assert_false(screen_has("fps") || screen_has("from 1"));
+    assert_false(screen_has("fps") || screen_has("frames/s") || screen_has("from 1"));
     hit(ACTION_FOCUS);
-    assert_true(screen_has("fps") && !screen_has("per-frame"));
+    assert_true(screen_has("frames/s") && !screen_has("per-frame"));
 }
 
 /* The wrong lane reaches a game time of 1 s after half a second. */

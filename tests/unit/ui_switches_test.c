@@ -32,9 +32,9 @@ TEST(each_lane_goes_back_to_its_own_engines_setting) {
     const int64_t caps[] = {sim->lanes[0].loop.def.max_steps, sim->lanes[1].loop.def.max_steps};
     assert_int_not_equal(caps[0], caps[1]);
     act(ACTION_FAULTS);
-    flip("no cap");
+    flip("no limit");
     assert_int_equal(sim->lanes[1].loop.def.max_steps, MAX_STEPS_OFF);
-    flip("no cap");
+    flip("no limit");
     assert_int_equal(sim->lanes[0].loop.def.max_steps, caps[0]);
     assert_int_equal(sim->lanes[1].loop.def.max_steps, caps[1]);
 }

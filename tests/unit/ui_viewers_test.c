@@ -166,7 +166,7 @@ TEST(a_latecomer_sees_what_one_who_was_there_sees) {
     Viewer *const late = join("a");
     Text now = screen_of(late, class_clock);
     assert_string_equal(text_string(&now), text_string(&then));
-    assert_true(sees(late, "fps 30") && sees(late, "game 2.00s") && sees(late, "''"));
+    assert_true(sees(late, "frames/s 30") && sees(late, "game time 2.00s") && sees(late, "''"));
     text_free(&then);
     text_free(&now);
 }

@@ -22,7 +22,8 @@ typedef struct {
     const char *label;
     const char *detail; /* NULL makes it a heading, which cannot be chosen */
     const char *mark;   /* such as "[x]", or "" */
-    const char *brief;  /* if not NULL, it is shown when there is no room for `detail` */
+    const char
+        *name; /* if not NULL, it follows the label, and only the current item's detail shows */
 } MenuItem;
 
 typedef struct {

@@ -90,12 +90,13 @@ static void describe_loop(Text *out, int cols, const Lane *lane) {
         text_format(out, " %s:", engine_info(def->engine)->title);
         add_engine_step(out, cols, def);
     } else {
-        wanted = (wanted | SETTING_BIT(SETTING_INTEGRATOR)) & ~SETTING_BIT(SETTING_STEP);
+        wanted &= ~SETTING_BIT(SETTING_STEP);
         if (lane->loop.stepper->is_external) {
             text_add(out, lane->loop.external ? " your loop" : " a recorded loop");
         } else {
             text_format(out, def->step != STEP_VARIABLE ? " %.5g Hz " : " ", ratio_value(def->hz));
             setting_write(out, &settings, SETTING_STEP);
+            text_add(out, " step");
         }
     }
     add_settings(out, cols, &settings, wanted);

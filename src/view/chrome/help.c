@@ -12,7 +12,7 @@ static const HelpRow MOUSE[] = {
     {"wheel", "zoom"},
     {"right", "drag to pan"},
     {"click", "any key in the bottom line"},
-    {"", "a body's numbers; use a tool"},
+    {"", "inspect a body; use a tool"},
     {"drag", "grab a body, and throw it"},
 };
 enum { FOLLOWERS_MOUSE_ROWS = 3 };
@@ -29,8 +29,8 @@ static const HelpRow BUILDING[] = {
     {"space .", "run it; run one tick"},
     {"r", "back to the start"},
     {"j", "in a run: the fire button"},
-    {"O", "load colours on or off"},
-    {"k", "keep: save as a scene"},
+    {"O", "colour links by their load"},
+    {"k", "save as a scene file"},
 };
 static const HelpRow PANEL[] = {
     {"arrows", "choose a row, and change it"},

@@ -116,7 +116,7 @@ static ShownHints hints_for_lesson(const View *view, const Sim *sim, const Lane 
     const char *const use = view->toolbox.is_open     ? NULL
                             : has_step                ? next_step_of(sim)
                             : !lesson_offers_try(sim) ? NULL
-                            : sim->lesson.is_trying   ? "undo the try"
+                            : sim->lesson.is_trying   ? "undo that"
                                                       : "try it";
     const Hint hints[] = {{ACTION_USE, NULL, use},
                           hint_for_vote(view, sim, 1),
@@ -168,12 +168,13 @@ static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
     const Hint pause = {ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "play" : NULL};
     const Hint overload = {ACTION_OVERLOAD, "overload", lane->overloaded ? "OVERLOAD" : NULL};
-    const Hint cap = {ACTION_CAP, "cap", uncapped ? "NO CAP" : NULL};
-    const Hint interp = {ACTION_INTERP, "interp", def->interp == INTERP_OFF ? "NO INTERP" : NULL};
+    const Hint cap = {ACTION_CAP, "limit", uncapped ? "NO LIMIT" : NULL};
+    const Hint interp = {ACTION_INTERP, "interpolate",
+                         def->interp == INTERP_OFF ? "NO INTERP" : NULL};
     const Hint speed = {ACTION_FASTER, "speed", NULL};
-    const Hint list = {ACTION_SCENES, "scenes", NULL};
+    const Hint list = {ACTION_SCENES, "lessons", NULL};
     const Hint tools = {ACTION_TOOL_NEXT, "tools", NULL};
-    const Hint faults = {ACTION_FAULTS, "faults", NULL};
+    const Hint faults = {ACTION_FAULTS, "bugs", NULL};
     const Hint restart = {ACTION_RESTART, "restart", NULL};
     const Hint look = {ACTION_GLYPHS, "look", NULL};
     const Hint next = {ACTION_NEXT, "next", NULL};

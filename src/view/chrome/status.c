@@ -33,10 +33,6 @@ static NumberText rate_text(double rate) {
     return number_rounded(rate, rate > 0 && rate < 9.95);
 }
 
-static NumberText count_text(int64_t count) {
-    return number_rounded((double)count, 0);
-}
-
 static void draw_times(Pen pen, const Screen *screen, const Lane *lane) {
     const Display *const display = &screen->view->display;
     const Rates rates = screen->sim->playback.held
@@ -45,58 +41,49 @@ static void draw_times(Pen pen, const Screen *screen, const Lane *lane) {
     const double asked = ratio_value(lane->loop.def.timescale);
     const bool is_moving = !sim_is_paused(screen->sim, lane) && lane->totals.frames > 0;
     const bool is_slow = is_moving && rates.speed < asked * SLOW_SPEED_SHARE;
-    write_field(&pen, "game", INK_STRONG, 7,
+    write_field(&pen, "game time", INK_STRONG, 7,
                 with_unit(span_seconds(lane->state.time.elapsed), 2, 's').text);
-    write_field(&pen, "real", INK_STRONG, 6, with_unit(real_seconds(display->clock), 1, 's').text);
+    write_field(&pen, "real time", INK_STRONG, 6,
+                with_unit(real_seconds(display->clock), 1, 's').text);
     pen_put(&pen, INK_KEY, (uint32_t) "|/-\\"[display->clock / (SECOND / SPINS_A_SECOND) % 4]);
-    write_field(&pen, " fps", INK_STRONG, 4, rate_text(rates.frames).text);
+    write_field(&pen, " frames/s", INK_STRONG, 4, rate_text(rates.frames).text);
     write_field(&pen, "ticks/s", INK_STRONG, 4, rate_text(rates.ticks).text);
-    pen_write(&pen, INK_FAINT, " speed ");
-    pen_format(&pen, is_slow ? INK_NOTICE : INK_STRONG, "%sx", number_rounded(rates.speed, 2).text);
-    pen_write(&pen, INK_FAINT, " of ");
-    pen_format(&pen, asked == 1 ? INK_STRONG : INK_NOTICE, "%.3gx", asked);
-    pen_write(&pen, INK_FAINT, pen_room(&pen) >= 6 ? " asked" : "");
+    write_field(&pen, "speed", is_slow ? INK_NOTICE : INK_STRONG, 0,
+                with_unit(rates.speed, 2, 'x').text);
 }
 
-static void draw_link_stats(Pen *pen, const Display *display) {
-    char text[96];
-    int length =
-        snprintf(text, sizeof text, "shown %s/s ", rate_text(display->presented_rate).text);
-    if (display->round_trip > 0) {
-        snprintf(text + length, sizeof text - (size_t)length, "rtt %" PRId64 "ms ",
-                 (display->round_trip + MILLISECOND / 2) / MILLISECOND);
-    }
-    const int end = pen->end;
-    pen_write_right(pen, INK_FAINT, text);
-    if (pen->end == end) {
-        text[length] = '\0';
-        pen_write_right(pen, INK_FAINT, text);
-    }
+/* Each figure is left out until it is known, or if it does not fit. */
+static void draw_connection(Pen *pen, const Display *display) {
+    char text[64];
+    snprintf(text, sizeof text, " ping %" PRId64 "ms ",
+             (display->round_trip + MILLISECOND / 2) / MILLISECOND);
+    pen_write_right(pen, INK_FAINT, display->round_trip > 0 ? text : "");
+    snprintf(text, sizeof text, " sent %s frames/s ", rate_text(display->presented_rate).text);
+    pen_write_right(pen, INK_FAINT, display->presented_rate > 0 ? text : "");
 }
 
+/* What is usual is left out: a timescale of 1, and a loop that has lost no time. */
 static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
-    const Display *const display = &screen->view->display;
     const Frame *const frame = &lane->loop.frame;
-    const LaneTotals *const totals = &lane->totals;
-    const Ink overload = totals->cap_hits > 0 ? INK_NOTICE : INK_STRONG;
-    const int64_t cap = loop_cap(&lane->loop.def);
-    const bool is_external = lane->loop.stepper->is_external;
-    char ticks[72];
-    snprintf(ticks, sizeof ticks, "%s/%s", count_text(frame->steps).text,
-             is_external        ? "?"
-             : cap == INT64_MAX ? "-"
-                                : count_text(cap).text);
-    pen_write(&pen, INK_FAINT, " acc ");
+    const Ratio timescale = lane->loop.def.timescale;
+    const Span dropped = lane->totals.dropped;
+    char text[64];
+    pen_write(&pen, INK_FAINT, " next tick ");
     pen_draw_bar(&pen, screen, ACCUMULATOR_COLS, frame->alpha);
-    write_field(&pen, "ticks", frame->capped ? INK_NOTICE : INK_STRONG, 4, ticks);
-    const NumberText dropped =
-        with_unit(span_seconds(totals->dropped), totals->dropped.ns < 10 * SECOND ? 2 : 1, 's');
-    write_field(&pen, "cap hits", overload, 2,
-                is_external ? "?" : count_text(totals->cap_hits).text);
-    write_field(&pen, "dropped", overload, 5, is_external ? "?" : dropped.text);
-    if (display->is_live) {
-        pen_put(&pen, INK_PLAIN, ' ');
-        draw_link_stats(&pen, display);
+    snprintf(text, sizeof text, "%s%s", number_rounded((double)frame->steps, 0).text,
+             frame->capped ? " (limit)" : "");
+    write_field(&pen, " ticks this frame", frame->capped ? INK_NOTICE : INK_STRONG, 2, text);
+    if (timescale.num != timescale.den) {
+        snprintf(text, sizeof text, " timescale %.3gx ", ratio_value(timescale));
+        pen_write_whole(&pen, INK_NOTICE, text);
+    }
+    if (span_is_positive(dropped) && !lane->loop.stepper->is_external) {
+        snprintf(text, sizeof text, " time lost %s",
+                 with_unit(span_seconds(dropped), dropped.ns < 10 * SECOND ? 2 : 1, 's').text);
+        pen_write_whole(&pen, INK_NOTICE, text);
+    }
+    if (screen->view->display.is_live) {
+        draw_connection(&pen, &screen->view->display);
     }
 }
 
