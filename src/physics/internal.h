@@ -21,6 +21,12 @@ void joints_note_change(World *world);
 /* If the body is static, the seams within its present bounds are to be found again. */
 void scenery_note_change(World *world, Slot slot);
 
+/* directory.c */
+
+/* Adds the bodies from `first` on to the hash table of names, or takes them out of it. */
+void directory_add(World *world, Slot first);
+void directory_remove(World *world, Slot first);
+
 /* bodies.c */
 
 /* Works out the mass, and all else that follows from the body's type. */

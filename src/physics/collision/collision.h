@@ -39,4 +39,9 @@ static inline void touch_note_hit(World *world, const Pair *pair) {
 
 void touch_sort_hits(World *world);
 
+/* seam_search.c */
+
+/* Finds the seams again where scenery has changed. The broad phase must have seen that scenery. */
+void seams_update(World *world);
+
 #endif

@@ -21,9 +21,6 @@ typedef struct Seam {
     int32_t face;     /* its own face that continues the surface, or NO_FACE if that bends away */
 } Seam;
 
-/* Finds the seams again where scenery has changed. The broad phase must have seen that scenery. */
-void seams_update(World *world);
-
 /* Returns the manifold without its ghost collision, if it has one. One of the two bodies must have
  * seams. Arguments are passed by value, so that callers can keep theirs in registers. */
 Manifold seams_remove_ghost(Manifold manifold, const World *world, const Pair *pair, Hull a,
