@@ -5,8 +5,8 @@
 
 #include "islands.h"
 #include "physics/collision/broad.h"
+#include "physics/collision/collision.h"
 #include "physics/collision/filter.h"
-#include "physics/collision/seams.h"
 #include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
 #include "physics/force/forces.h"
