@@ -1,8 +1,6 @@
 /* Turns cells into tiles, and writes tiles as text with ANSI escape sequences. */
 #include "tiles.h"
 
-enum { FIRST_OF_CUBE = 16, FIRST_GREY = 232 };
-
 /* Cells that look the same give equal tiles. */
 static Tile tile_of(Cell cell, Background background, bool has_color) {
     Tile tile = {cell.glyph, PLAIN_STYLE};
@@ -27,17 +25,10 @@ uint32_t theme_background_rgb(Theme theme) {
     return theme.is_light ? 0xffffff : 0x111111;
 }
 
-/* xterm has 16 basic colours, which our palette does not use, then a 6x6x6 cube and 24 greys. */
 uint32_t theme_color(Theme theme, int number) {
-    static const uint32_t levels[6] = {0x00, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
-    if (number == PALETTE_DEFAULT) {
-        number = palette_number(COLOR_HUE_INK, theme_background(theme));
-    }
-    if (number >= FIRST_GREY) {
-        return (uint32_t)(8 + 10 * (number - FIRST_GREY)) * 0x010101;
-    }
-    const int cube = number - FIRST_OF_CUBE;
-    return levels[cube / 36] << 16 | levels[cube / 6 % 6] << 8 | levels[cube % 6];
+    return palette_rgb(number == PALETTE_DEFAULT
+                           ? palette_number(COLOR_HUE_INK, theme_background(theme))
+                           : number);
 }
 
 TileGrid grid_of(const Canvas *canvas, Theme theme) {
