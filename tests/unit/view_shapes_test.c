@@ -287,6 +287,52 @@ TEST(no_body_is_invisible) {
     }
 }
 
+/* A ring of cells that the clip leaves out must stay blank. The sanitizers check the rest. */
+TEST(no_size_or_place_draws_outside_the_clip) {
+    static const double values[] = {0,    1e-300, 1e-9,  0.4,      3,          50,
+                                    1e10, 1e18,   1e300, HUGE_VAL, (double)NAN};
+    static const Vec2 triangle[] = {{-1, -1}, {2, -1}, {-1, 2}};
+    const Rect clip = {1, 1, COLS - 2, ROWS - 2};
+    Random random = {8};
+    for (int i = 0; i < 6000; i++) {
+        double picked[6];
+        for (size_t j = 0; j < COUNT_OF(picked); j++) {
+            picked[j] = values[(size_t)random_between(&random, 0, COUNT_OF(values) - 0.01)];
+        }
+        const Shape shapes[] = {circle(picked[0]),
+                                box(picked[0], picked[1]),
+                                {SHAPE_SEGMENT, .radius = picked[0], .half = {picked[1], 1}},
+                                {SHAPE_POLYGON, COUNT_OF(triangle), .points = triangle},
+                                {.kind = SHAPE_PARTICLE}};
+        begin((Glyphs)(i / 5 % 3), DEPTH_SHADES);
+        raster.clip = clip;
+        shape_paint(&raster, &(Viewport){clip, VIEWPORT.origin, picked[2]}, &shapes[i % 5],
+                    (Pose){{picked[3], -picked[4]}, picked[5]},
+                    (Appearance){COLOR_HUE_RED, .role = (Role)(i / 15 % (ROLE_DECOR + 1))});
+        raster_resolve(&raster);
+        canvas_fill(&canvas, clip, ' ', INK_PLAIN);
+        assert_int_equal(marks(), 0);
+    }
+}
+
+TEST(a_shape_that_cannot_show_paints_nothing) {
+    Random random = {9};
+    int hidden = 0;
+    for (int i = 0; i < 6000; i++) {
+        const double size = exp(random_between(&random, -2, 2.5));
+        const Shape shape = i % 2 ? circle(size) : box(2 * size, size);
+        const double away = ROWS + size + random_between(&random, 0, 8);
+        const double side = i / 2 % 2 ? away : -away;
+        const Pose pose = {i / 4 % 2 ? (Vec2){side, 0} : (Vec2){0, side}, i};
+        if (!shape_may_show(&VIEWPORT, &shape, pose.pos)) {
+            draw((Glyphs)(i % 3), DEPTH_SHADES, shape, pose, ROLE_DECOR);
+            assert_int_equal(marks(), 0);
+            hidden++;
+        }
+    }
+    assert_true(hidden > 1000);
+}
+
 TEST(blocks_give_way_to_ascii_on_a_thin_link_and_without_unicode) {
     View view = {.glyphs = GLYPHS_BLOCKS, .display = {.unicode = true}};
     assert_int_equal(view_glyphs(&view), GLYPHS_BLOCKS);
@@ -313,6 +359,8 @@ int main(void) {
         cmocka_unit_test(boxes_that_touch_stay_apart_without_colour),
         cmocka_unit_test(a_pile_has_no_empty_stripes),
         cmocka_unit_test(no_body_is_invisible),
+        cmocka_unit_test(no_size_or_place_draws_outside_the_clip),
+        cmocka_unit_test(a_shape_that_cannot_show_paints_nothing),
         cmocka_unit_test(blocks_give_way_to_ascii_on_a_thin_link_and_without_unicode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,6 +95,22 @@ static void mark_flat(const Brush *brush, Vec2 at, double slope) {
     }
 }
 
+/* Narrows a part of a line to where one of its coordinates is inside the clip. */
+static Range part_within(Range part, double from, double to, int clip_first, int clip_count) {
+    if (from == to) {
+        return from >= clip_first && from < clip_first + clip_count ? part : (Range){1, 0};
+    }
+    const double a = (clip_first - from) / (to - from);
+    const double b = (clip_first + clip_count - from) / (to - from);
+    return (Range){max_of(part.low, min_of(a, b)), min_of(part.high, max_of(a, b))};
+}
+
+Range brush_visible_part(const Brush *brush, Vec2 from, Vec2 to) {
+    const Rect clip = brush->clip;
+    const Range across = part_within((Range){0, 1}, from.x, to.x, clip.col, clip.cols);
+    return part_within(across, from.y, to.y, clip.row, clip.rows);
+}
+
 /* `run` is in columns per row. */
 static char steep_glyph(double run) {
     return (char)(fabs(run) * UPRIGHT_SLOPE < 1 ? '|' : run > 0 ? '\\' : '/');

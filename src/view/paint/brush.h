@@ -25,6 +25,9 @@ void brush_put(const Brush *brush, Vec2 at, uint32_t glyph);
 void brush_dot(const Brush *brush, Vec2 at);
 /* True also outside the clip. The spaces inside an outline have a colour, and are not blank. */
 bool brush_finds_blank(const Brush *brush, Vec2 at);
+/* The part of a line that is inside the clip, as fractions of the way from `from` to `to`. If there
+ * is none, `low` is above `high`. */
+Range brush_visible_part(const Brush *brush, Vec2 from, Vec2 to);
 void brush_line(const Brush *brush, Vec2 from, Vec2 to);
 /* The radius is in columns. */
 void brush_circle(const Brush *brush, Vec2 centre, double radius);

@@ -15,8 +15,7 @@ static bool cover_is_crowded(const Cover *cover) {
 }
 
 /* ASCII, for what is not drawn as an outline. A cell shows the shape that covers most of it. The
- * amount and the side decide the character:   _.aa._ d######b Y######P
- *              `"**"'       */
+ * character depends on how much of the cell is covered, and on which side: see EDGES. */
 
 /* Thresholds of coverage, out of a cell's 64 samples. */
 enum { NOTHING = 5, LIGHT = 14, PLANK = 20, MEDIUM = 27, HEAVY = 40, FULL = 57 };

@@ -20,20 +20,22 @@ static Cover *cover_at(const Raster *raster, int col, int row) {
                                    (size_t)(raster->clip.col + col)];
 }
 
-/* How many samples of a row or a column lie before a place `cells` from the clip's edge. */
-static int samples_before(double cells, int most_cells) {
-    return (int)(clamp(cells, 0, most_cells) * SAMPLES + 0.5);
-}
-
+/* The rows of samples that the outline reaches. There are none if it reaches no column of samples,
+ * because it lies beside the clip or is too narrow. */
 static SampleRange rows_of(const Raster *raster, Outline outline) {
-    double top = outline.corners[0].y - outline.radius / 2;
-    double bottom = outline.corners[0].y + outline.radius / 2;
+    const Rect clip = raster->clip;
+    const Vec2 half = {outline.radius, outline.radius / 2};
+    Vec2 low = vec_sub(outline.corners[0], half);
+    Vec2 high = vec_add(outline.corners[0], half);
     for (int i = 1; i < outline.count; i++) {
-        top = min_of(top, outline.corners[i].y);
-        bottom = max_of(bottom, outline.corners[i].y);
+        low = (Vec2){min_of(low.x, outline.corners[i].x), min_of(low.y, outline.corners[i].y)};
+        high = (Vec2){max_of(high.x, outline.corners[i].x), max_of(high.y, outline.corners[i].y)};
     }
-    return (SampleRange){samples_before(top - raster->clip.row, raster->clip.rows),
-                         samples_before(bottom - raster->clip.row, raster->clip.rows)};
+    if (!raster_has_columns(raster, low.x, high.x)) {
+        return (SampleRange){0, 0};
+    }
+    return (SampleRange){samples_before(low.y - clip.row, clip.rows),
+                         samples_before(high.y - clip.row, clip.rows)};
 }
 
 static SampleRange columns_at(const Raster *raster, Outline outline, int sample_row) {
@@ -96,37 +98,70 @@ static Mask bits_before(int samples) {
     return (UINT64_C(1) << int_max(0, int_min(samples, SAMPLES))) - 1;
 }
 
+/* The samples of the cell in column `col` that a run covers, as the bits of one row. */
+static Mask bits_of(SampleRange run, int col) {
+    return bits_before(run.past - col * SAMPLES) & ~bits_before(run.first - col * SAMPLES);
+}
+
+static void paint_cell(const Raster *raster, int col, int row, Mask mask, const Paint *paint) {
+    if (mask == 0) {
+        return;
+    }
+    cover_with(cover_at(raster, col, row), mask, paint);
+    Cell *const cell = canvas_cell(raster->canvas, raster->clip.col + col, raster->clip.row + row);
+    if (cell->glyph != ' ' && paint && paint->texture != TEXTURE_SPECK &&
+        mask_count(mask) >= (raster->glyphs == GLYPHS_BLOCKS ? HIDES_IN_BLOCKS : HIDES_A_STROKE)) {
+        *cell = cell_of(' ', INK_PLAIN);
+    }
+}
+
+/* Whether the outline's sides are straight all through that row of cells. */
+static bool is_straight_in(const Raster *raster, Outline outline, int row) {
+    const double middle = raster->clip.row + row + 0.5;
+    bool is_straight = outline.count > 1;
+    for (int i = 0; i < outline.count && is_straight; i++) {
+        is_straight = fabs(outline.corners[i].y - middle) >= 0.5;
+    }
+    return is_straight;
+}
+
+/* A shortcut for a row of cells in which the outline's sides are upright, so that all rows of
+ * samples are alike. Returns false, and paints nothing, if they are not. */
+static bool paint_upright_row(const Raster *raster, Outline outline, int row, const Paint *paint) {
+    if (!is_straight_in(raster, outline, row)) {
+        return false;
+    }
+    const SampleRange top = columns_at(raster, outline, row * SAMPLES);
+    const SampleRange bottom = columns_at(raster, outline, (row + 1) * SAMPLES - 1);
+    const bool is_upright = top.first == bottom.first && top.past == bottom.past;
+    for (int col = top.first / SAMPLES; is_upright && col * SAMPLES < top.past; col++) {
+        paint_cell(raster, col, row, bits_of(top, col) * EVERY_ROW, paint);
+    }
+    return is_upright;
+}
+
 /* Paints one row of cells. `rows` are the rows of samples in it that the outline reaches. */
 static void paint_row(const Raster *raster, Outline outline, SampleRange rows, const Paint *paint) {
+    const int row = rows.first / SAMPLES;
+    const bool is_whole = rows.past - rows.first == SAMPLES;
+    cover_at(raster, 0, row)->row_is_used = true;
+    if (is_whole && paint_upright_row(raster, outline, row, paint)) {
+        return;
+    }
     SampleRange runs[SAMPLES];
     SampleRange any = {INT32_MAX, 0};
-    SampleRange all = {0, rows.past - rows.first == SAMPLES ? INT32_MAX : 0};
+    SampleRange all = {0, is_whole ? INT32_MAX : 0};
     for (int y = rows.first; y < rows.past; y++) {
         const SampleRange run = runs[y % SAMPLES] = columns_at(raster, outline, y);
         any = (SampleRange){int_min(any.first, run.first), int_max(any.past, run.past)};
         all = (SampleRange){int_max(all.first, run.first), int_min(all.past, run.past)};
     }
-    const int row = rows.first / SAMPLES;
-    cover_at(raster, 0, row)->row_is_used = true;
     for (int col = any.first / SAMPLES; col * SAMPLES < any.past; col++) {
-        const int start = col * SAMPLES;
-        Mask mask = start >= all.first && start + SAMPLES <= all.past ? ~(Mask)0 : 0;
+        Mask mask = col * SAMPLES >= all.first && (col + 1) * SAMPLES <= all.past ? ~(Mask)0 : 0;
         for (int y = rows.first; y < rows.past && mask != ~(Mask)0; y++) {
-            const SampleRange run = runs[y % SAMPLES];
-            mask |= (bits_before(run.past - start) & ~bits_before(run.first - start))
-                    << y % SAMPLES * SAMPLES;
+            mask |= bits_of(runs[y % SAMPLES], col) << y % SAMPLES * SAMPLES;
         }
-        if (mask == 0) {
-            continue;
-        }
-        cover_with(cover_at(raster, col, row), mask, paint);
-        Cell *const cell =
-            canvas_cell(raster->canvas, raster->clip.col + col, raster->clip.row + row);
-        if (cell->glyph != ' ' && paint && paint->texture != TEXTURE_SPECK &&
-            mask_count(mask) >=
-                (raster->glyphs == GLYPHS_BLOCKS ? HIDES_IN_BLOCKS : HIDES_A_STROKE)) {
-            *cell = cell_of(' ', INK_PLAIN);
-        }
+        paint_cell(raster, col, row, mask, paint);
     }
 }
 

@@ -24,6 +24,17 @@ typedef struct {
     double radius;
 } Outline;
 
+/* How many samples of a row or a column lie before a place `cells` from the clip's edge. */
+static inline int samples_before(double cells, int most_cells) {
+    return (int)(clamp(cells, 0, most_cells) * SAMPLES + 0.5);
+}
+
+/* Whether a column of samples lies between these two x. If none does, nothing there can show. */
+static inline bool raster_has_columns(const Raster *raster, double left, double right) {
+    const Rect clip = raster->clip;
+    return samples_before(left - clip.col, clip.cols) < samples_before(right - clip.col, clip.cols);
+}
+
 /* If `paint` is NULL, it cuts a hole in what has been painted. */
 void raster_fill(const Raster *raster, Outline outline, const Paint *paint);
 /* Puts that glyph in each cell whose middle is inside. */

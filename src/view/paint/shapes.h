@@ -5,7 +5,9 @@
 
 #include "brush.h"
 #include "raster.h"
+#include "ticklab/base/trig.h"
 
+/* In order from the boldest to the faintest, which the code relies on. */
 typedef enum {
     ROLE_MOVING,
     ROLE_WHEEL,    /* it has spokes in place of the spot */
@@ -22,8 +24,15 @@ typedef struct {
     Role role;
 } Appearance;
 
+/* Most scenery is not turned at all, and so needs no sine or cosine. */
+static inline Rotation rotation_to_draw(double degrees) {
+    return degrees == 0 ? (Rotation){1, 0} : rotation_from_degrees(degrees);
+}
+
 /* Fills the outline with the faint paint of ROLE_SCENERY. */
 void scenery_fill(const Raster *raster, Outline outline, Color color);
+/* A cheap test. It is false only if the shape is out of sight at any angle. */
+bool shape_may_show(const Viewport *viewport, const Shape *shape, Vec2 pos);
 void shape_paint(const Raster *raster, const Viewport *viewport, const Shape *shape, Pose pose,
                  Appearance appearance);
 

@@ -1,6 +1,5 @@
 /* Draws what lies behind the bodies: the walls, decor, the ground under terrain, and a grid. */
 #include "layers.h"
-#include "ticklab/base/trig.h"
 #include "view/paint/shapes.h"
 
 enum { GRID_SPACING_COLS = 10 };
@@ -59,78 +58,97 @@ static bool is_fixed_line(const Body *body) {
     return body->type == BODY_STATIC && body->shape.kind == SHAPE_SEGMENT;
 }
 
-/* A segment's left end if `side` is -1, or its right end if it is 1. */
-static Vec2 end_of(const Body *line, double side) {
-    const Vec2 half = vec_rotate(line->shape.half, rotation_from_degrees(line->pose.angle));
-    return vec_add_scaled(line->pose.pos, half, half.x < 0 ? -side : side);
+/* A segment's ends in the world, ordered by x. */
+typedef struct {
+    Vec2 left, right;
+    double reach;
+} Ends;
+
+static inline Ends ends_of(const Body *line) {
+    const Vec2 half = vec_rotate(line->shape.half, rotation_to_draw(line->pose.angle));
+    const Vec2 rightwards = half.x < 0 ? vec_scale(half, -1) : half;
+    return (Ends){vec_sub(line->pose.pos, rightwards), vec_add(line->pose.pos, rightwards),
+                  line->reach};
 }
 
-/* Whether the second segment starts where the first ends, on that side. If either is vertical, only
+/* Whether the second segment starts at the right end of the first. If either is vertical, only
  * their x must match. */
-static bool continues(const Body *first, const Body *second, double side) {
-    const double near = 1e-3 * (first->reach + second->reach);
-    const Vec2 joint = end_of(first, side);
-    const Vec2 start = end_of(second, -side);
-    const bool is_cliff = fabs(end_of(first, -side).x - joint.x) < near ||
-                          fabs(end_of(second, side).x - start.x) < near;
-    return is_fixed_line(second) && fabs(joint.x - start.x) < near &&
-           (is_cliff || fabs(joint.y - start.y) < near);
+static inline bool meet(Ends first, Ends second) {
+    const double near = 1e-3 * (first.reach + second.reach);
+    return fabs(first.right.x - second.left.x) < near &&
+           (fabs(first.right.y - second.left.y) < near || first.right.x - first.left.x < near ||
+            second.right.x - second.left.x < near);
 }
 
 /* How many static segments, from the first of `bodies` on, form one line that never turns back.
- * `left` is the number of bodies that remain. */
-static int32_t line_length(const Body *bodies, int32_t left) {
-    const double side = left > 1 && continues(bodies, bodies + 1, -1) ? -1 : 1;
+ * `count` is the number of bodies. */
+static int32_t line_length(const Body *bodies, int32_t count) {
+    Ends last = ends_of(bodies);
+    bool goes_left = false;
     int32_t length = 1;
-    while (length < left && continues(&bodies[length - 1], &bodies[length], side)) {
-        length++;
+    for (; length < count && is_fixed_line(&bodies[length]); length++) {
+        const Ends next = ends_of(&bodies[length]);
+        goes_left = length == 1 ? meet(next, last) : goes_left;
+        if (!(goes_left ? meet(next, last) : meet(last, next))) {
+            break;
+        }
+        last = next;
     }
     return length;
 }
 
 static bool is_terrain(const WorldDef *world, const Body *line, int32_t length) {
-    const Body *const last = &line[length - 1];
-    const double span =
-        max_of(end_of(last, 1).x - end_of(line, -1).x, end_of(line, 1).x - end_of(last, -1).x);
-    return world->gravity.y < 0 &&
-           (span >= TERRAIN_SPAN * world->size.x ||
-            (length > 2 && world->walls == WALLS_NONE && span >= world->size.x / 2));
+    const Ends first = ends_of(line);
+    const Ends last = ends_of(&line[length - 1]);
+    const double span = max_of(last.right.x - first.left.x, first.right.x - last.left.x);
+    return span >= TERRAIN_SPAN * world->size.x ||
+           (length > 2 && world->walls == WALLS_NONE && span >= world->size.x / 2);
 }
 
-static void paint_ground_under(const Screen *screen, const Picture *picture, const Body *line) {
+static void paint_ground_under(const Screen *screen, const Picture *picture, const Body *line,
+                               int32_t length) {
     const Raster *const raster = &screen->rasters[picture->lane];
+    const Rect clip = raster->clip;
     const WorldDef *const world = world_def(picture->world);
-    const bool has_floor = walls_have_floor(world->walls);
-    const double bottom = has_floor ? world_cell(screen, picture, world->origin).y
-                                    : raster->clip.row + raster->clip.rows;
-    const Vec2 left = world_cell(screen, picture, end_of(line, -1));
-    const Vec2 right = world_cell(screen, picture, end_of(line, 1));
-    const Vec2 corners[] = {
-        left, right, {right.x, max_of(bottom, right.y)}, {left.x, max_of(bottom, left.y)}};
-    scenery_fill(raster, (Outline){corners, 4, 0}, world_body_color(screen, picture, line));
+    const double bottom = walls_have_floor(world->walls)
+                              ? world_cell(screen, picture, world->origin).y
+                              : clip.row + clip.rows;
+    for (const Body *segment = line; segment < line + length; segment++) {
+        const Ends ends = ends_of(segment);
+        const Vec2 left = world_cell(screen, picture, ends.left);
+        const Vec2 right = world_cell(screen, picture, ends.right);
+        if (raster_has_columns(raster, left.x, right.x)) {
+            const Vec2 corners[] = {
+                left, right, {right.x, max_of(bottom, right.y)}, {left.x, max_of(bottom, left.y)}};
+            scenery_fill(raster, (Outline){corners, COUNT_OF(corners), 0},
+                         world_body_color(screen, picture, segment));
+        }
+    }
 }
 
 static void paint_ground(const Screen *screen, const Picture *picture) {
+    const WorldDef *const world = world_def(picture->world);
     const Body *const bodies = world_bodies(picture->world);
     const int32_t count = world_body_count(picture->world);
-    for (BodyIndex first = 0, length = 1; first < count; first += length) {
+    for (BodyIndex first = 0, length = 1; first < count && world->gravity.y < 0; first += length) {
         const bool is_line = is_fixed_line(&bodies[first]);
         length = is_line ? line_length(&bodies[first], count - first) : 1;
-        if (is_line && is_terrain(world_def(picture->world), &bodies[first], length)) {
-            for (BodyIndex i = first; i < first + length; i++) {
-                paint_ground_under(screen, picture, &bodies[i]);
-            }
+        if (is_line && is_terrain(world, &bodies[first], length)) {
+            paint_ground_under(screen, picture, &bodies[first], length);
         }
     }
 }
 
 static void paint_decor(const Screen *screen, const Picture *picture) {
+    const Viewport *const viewport = viewport_of(screen, picture);
     for (size_t i = 0; i < screen->sim->scene->decor.count; i++) {
         const BodyDef *const piece = &screen->sim->scene->decor.items[i];
-        const Color color =
-            piece->look.color == LOOK_COLOR_AUTO ? COLOR_HUE_GREY : piece->look.color;
-        shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &piece->shape,
-                    piece->pose, (Appearance){color, 0, glyph_of(screen, piece->look), ROLE_DECOR});
+        if (shape_may_show(viewport, &piece->shape, piece->pose.pos)) {
+            const Color color =
+                piece->look.color == LOOK_COLOR_AUTO ? COLOR_HUE_GREY : piece->look.color;
+            shape_paint(&screen->rasters[picture->lane], viewport, &piece->shape, piece->pose,
+                        (Appearance){color, 0, glyph_of(screen, piece->look), ROLE_DECOR});
+        }
     }
 }
 

@@ -10,7 +10,7 @@
 #define MARKED_HEAT 0.8
 enum { LEAST_COILS = 6, MOST_COILS = 40, ROPE_PIECES = 16 };
 
-static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
+static inline Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
     if (body == NO_BODY) {
         return point;
     }
@@ -19,15 +19,21 @@ static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
 }
 
 /* Draws a zigzag with one character in each cell that the spring crosses. */
-static void draw_ascii_spring(Brush brush, Vec2 from, Vec2 to) {
+static void draw_ascii_spring(const Brush *brush, Vec2 from, Vec2 to) {
     const Vec2 along = vec_sub(to, from);
     const bool is_upright = 2 * fabs(along.y) > fabs(along.x);
-    const double cells = max_of(fabs(along.x), fabs(along.y));
-    const int count = (int)min_of(cells, 4 * brush.clip.cols) + 1;
-    for (int i = 0; i <= count; i++) {
-        const Vec2 at = vec_lerp(from, to, (double)i / count);
-        const bool odd = fmod(fabs(floor(is_upright ? at.y : at.x)), 2) == 1;
-        brush_put(&brush, at, is_upright ? (odd ? '>' : '<') : (odd ? '/' : '\\'));
+    const double steps = floor(max_of(fabs(along.x), fabs(along.y))) + 1;
+    const Range visible = brush_visible_part(brush, from, to);
+    const double first = floor(visible.low * steps);
+    /* Even where rounding widens the visible part, a line crosses no more cells than this. */
+    const int most = 2 * (brush->clip.cols + brush->clip.rows) + 2;
+    const int count = (int)clamp(ceil(visible.high * steps) - first + 1, 0, most);
+    for (int i = 0; i < count; i++) {
+        const Vec2 at = vec_lerp(from, to, (first + i) / steps);
+        if (rect_holds(brush->clip, at)) {
+            const bool odd = (int)(is_upright ? at.y : at.x) % 2 == 1;
+            brush_put(brush, at, is_upright ? (odd ? '>' : '<') : (odd ? '/' : '\\'));
+        }
     }
 }
 
@@ -36,7 +42,7 @@ static void draw_spring(const Brush *brush, Vec2 from, Vec2 to, double rest_cols
     const Vec2 along = {to.x - from.x, 2 * (to.y - from.y)};
     const double length = vec_length(along);
     if (!brush->dots || length < 1) {
-        draw_ascii_spring(*brush, from, to);
+        draw_ascii_spring(brush, from, to);
         return;
     }
     const int coils = rest_cols > 0 ? (int)clamp(rest_cols / COIL_LENGTH, LEAST_COILS, MOST_COILS)
@@ -119,6 +125,18 @@ static void draw_strut(const Screen *screen, const Picture *picture, const Brush
     }
 }
 
+/* Whether a link's line may cross the pane. A rope sags by less than its length. */
+static bool may_be_seen(const Viewport *viewport, Link link, Vec2 from, Vec2 to) {
+    const Rect rect = viewport->rect;
+    const Vec2 a = viewport_to_cell(viewport, from);
+    const Vec2 b = viewport_to_cell(viewport, to);
+    const double margin = 2 + (link.kind == LINK_ROPE ? link.length * viewport->scale : 0);
+    return link_is_fitting(link.kind) || (max_of(a.x, b.x) > rect.col - margin &&
+                                          min_of(a.x, b.x) < rect.col + rect.cols + margin &&
+                                          max_of(a.y, b.y) > rect.row - margin &&
+                                          min_of(a.y, b.y) < rect.row + rect.rows + margin);
+}
+
 /* Coils would hide a soft body's shape. So the springs at the edge of its skin are plain lines, and
  * those inside are left out, unless their loads are shown or they may be edited. */
 void links_draw(const Screen *screen, const Picture *picture) {
@@ -128,14 +146,17 @@ void links_draw(const Screen *screen, const Picture *picture) {
     uint8_t *const face_counts = skin_draw(screen, picture);
     for (int32_t i = 0; i < world_link_count(picture->world); i++) {
         const Link link = world_link(picture->world, i);
+        const Vec2 from = drawn_end(picture, link.a, link.point_a);
+        const Vec2 to = drawn_end(picture, link.b, link.point_b);
+        if (!may_be_seen(viewport, link, from, to)) {
+            continue;
+        }
         const int faces =
             link.kind == LINK_SPRING && face_counts && !shows_all ? face_counts[i] : 0;
         const Brush brush =
             world_brush(screen, picture,
                         scale.greatest > 0 ? ink_for_heat(load_heat(screen, picture, scale, i))
                                            : ink_of(screen, picture, link));
-        const Vec2 from = drawn_end(picture, link.a, link.point_a);
-        const Vec2 to = drawn_end(picture, link.b, link.point_b);
         if (link.kind == LINK_SPRING && faces == 0) {
             draw_spring(&brush, viewport_to_cell(viewport, from), viewport_to_cell(viewport, to),
                         link.length * viewport->scale);

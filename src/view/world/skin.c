@@ -9,7 +9,7 @@ enum { MOST_LINKS = 4000, MOST_NEIGHBOURS = 12 };
 
 typedef struct {
     BodyIndex items[MOST_NEIGHBOURS];
-    int32_t links[MOST_NEIGHBOURS]; /* that lead to each */
+    int32_t links[MOST_NEIGHBOURS]; /* the link to each of them */
     int count;
 } Neighbours;
 
@@ -42,12 +42,13 @@ static void add_neighbour(Neighbours *neighbours, BodyIndex body, int32_t link) 
 
 static bool are_linked(const Net *net, BodyIndex a, BodyIndex b) {
     bool found = false;
-    for (int i = 0; i < net->neighbours[a].count; i++) {
-        found = found || net->neighbours[a].items[i] == b;
+    for (int i = 0; i < net->neighbours[a].count && !found; i++) {
+        found = net->neighbours[a].items[i] == b;
     }
     return found;
 }
 
+/* Counts one more face for the link between these two beads. */
 static void count_face(const Net *net, BodyIndex a, BodyIndex b) {
     for (int i = 0; i < net->neighbours[a].count; i++) {
         uint8_t *const count = &net->face_counts[net->neighbours[a].links[i]];
@@ -68,8 +69,8 @@ static void paint_face(const Net *net, const BodyIndex *ring, int count) {
     scenery_fill(raster, (Outline){corners, count, 0}, (Color)net->bodies[*ring].look.color);
 }
 
-/* Paints the faces that have the corner `a` between `b` and `c`. So that each face is painted once,
- * `a` must be its body with the lowest index. */
+/* Paints the faces in which `b`, `a` and `c` are consecutive corners. So that each face is painted
+ * once, `a` must be the corner with the lowest index. */
 static void paint_faces_at(const Net *net, BodyIndex b, BodyIndex a, BodyIndex c) {
     if (are_linked(net, b, c)) {
         paint_face(net, (const BodyIndex[]){a, b, c}, 3);
@@ -92,7 +93,9 @@ static void find_neighbours(Net *net, const World *world) {
     net->neighbours = memory_alloc((size_t)net->count, sizeof *net->neighbours);
     for (int32_t i = 0; i < world_link_count(world); i++) {
         const Link link = world_link(world, i);
-        if (joins_beads(net, link)) {
+        /* A second link between two beads would count each of their faces again. */
+        if (joins_beads(net, link) && !are_linked(net, link.a, link.b) &&
+            !are_linked(net, link.b, link.a)) {
             add_neighbour(&net->neighbours[link.a], link.b, i);
             add_neighbour(&net->neighbours[link.b], link.a, i);
         }
