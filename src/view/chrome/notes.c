@@ -1,5 +1,4 @@
-/* Draws the text above the picture: a scene's notes, a divergence, or the present step of a lesson.
- */
+/* Draws the text above the picture: a scene's notes, a divergence, or a lesson's present step. */
 #include <string.h>
 
 #include "ticklab/sim/lesson.h"
@@ -31,25 +30,49 @@ static bool is_question(const Scene *scene, const Note *note) {
     return scene_is_lesson(scene) && note->when.kind == WHEN_UNTIMED && mark && !mark[1];
 }
 
-static void write_note(RowWriter *writer, const Scene *scene, const Note *note) {
+/* Writes the lines of a text. Their author broke them for one width of screen. So after a line that
+ * is too long for this screen, the next goes on in the same row, and no row is left nearly empty.
+ */
+typedef struct {
+    RowWriter *writer;
+    int used_cols; /* of the last row, if the next line may go on there; or else 0 */
+    bool ends_sentence;
+} Prose;
+
+static void write_line(Prose *prose, Ink ink, const char *text) {
+    const bool was_joined = prose->used_cols > 0;
+    const int used_cols = write_after(prose->writer, *text ? prose->used_cols : 0, ink, text);
+    prose->ends_sentence = !*text || strchr(".?!", text[strlen(text) - 1]);
+    const bool goes_on =
+        text_width(text) > prose->writer->rect.cols || (was_joined && !prose->ends_sentence);
+    prose->used_cols = goes_on ? used_cols : 0;
+}
+
+/* Code is not wrapped, and a question starts a row unless its line starts within a sentence. */
+static void write_note(Prose *prose, const Scene *scene, const Note *note) {
     if (note->text[0] == ' ') {
-        Pen pen = next_row(writer);
+        Pen pen = next_row(prose->writer);
         pen_write(&pen, INK_CODE, note->text);
-    } else {
-        write_paragraph(writer,
-                        note->condition            ? ink_reversed(INK_NOTICE)
-                        : is_question(scene, note) ? INK_NOTICE
-                                                   : INK_PLAIN,
-                        note->text);
+        prose->used_cols = 0;
+        return;
     }
+    if (is_question(scene, note) && prose->ends_sentence) {
+        prose->used_cols = 0;
+    }
+    write_line(prose,
+               note->condition            ? ink_reversed(INK_NOTICE)
+               : is_question(scene, note) ? INK_NOTICE
+                                          : INK_PLAIN,
+               note->text);
 }
 
 /* Writes the text that starts with the note `first`. */
 static void write_text(RowWriter *writer, const Scene *scene, size_t first) {
     const Note *const notes = scene->notes.items;
+    Prose prose = {.writer = writer};
     for (size_t i = first; i < scene->notes.count && i - first < MOST_NOTES; i++) {
         if (i == first || continues(scene, &notes[first], &notes[i])) {
-            write_note(writer, scene, &notes[i]);
+            write_note(&prose, scene, &notes[i]);
         } else if (note_starts_step(scene, &notes[i])) {
             break;
         }
@@ -136,7 +159,7 @@ static void write_open_question(RowWriter *writer, const View *view, const Sim *
 static void write_question_alone(RowWriter *writer, const Scene *scene) {
     for (size_t i = 0; i < note_count(scene); i++) {
         if (is_question(scene, &scene->notes.items[i]) && !scene->notes.items[i].is_reveal) {
-            write_note(writer, scene, &scene->notes.items[i]);
+            write_note(&(Prose){.writer = writer}, scene, &scene->notes.items[i]);
         }
     }
 }
@@ -144,8 +167,9 @@ static void write_question_alone(RowWriter *writer, const Scene *scene) {
 static void write_intro(RowWriter *writer, const Sim *sim) {
     size_t count = 0;
     const Intro *const intro = lesson_intro(sim, 0, &count);
+    Prose prose = {.writer = writer};
     for (size_t i = 0; i < count && i < MOST_NOTES; i++) {
-        write_paragraph(writer, INK_PLAIN, intro[i].text);
+        write_line(&prose, INK_PLAIN, intro[i].text);
     }
 }
 

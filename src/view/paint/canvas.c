@@ -143,15 +143,32 @@ const char *wrapped_row_end(const char *text, int cols) {
     return at;
 }
 
-int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text) {
-    int rows = 0;
+static bool first_word_fits(const char *text, int cols) {
+    const char *const end = wrapped_row_end(text, cols);
+    return cols >= 2 && (*end == ' ' || *end == '\n' || *end == '\0');
+}
+
+int write_after(RowWriter *writer, int used_cols, Ink ink, const char *text) {
+    const int cols = writer->rect.cols;
+    int start = used_cols > 0 && first_word_fits(text, cols - used_cols - 1) ? used_cols + 1 : 0;
+    writer->row -= start > 0;
     do {
-        const char *const end = wrapped_row_end(text, rect.cols);
-        Pen pen = pen_at(canvas, rect, first + rows++);
-        while (text < end) {
-            pen_put(&pen, ink, utf8_next(&text));
+        const char *const end = wrapped_row_end(text, cols - start);
+        Pen pen = next_row(writer);
+        pen.col += start;
+        for (used_cols = start; text < end;) {
+            const uint32_t glyph = utf8_next(&text);
+            used_cols += character_width(glyph);
+            pen_put(&pen, ink, glyph);
         }
         text += *text == ' ' || *text == '\n';
+        start = 0;
     } while (*text);
-    return rows;
+    return used_cols;
+}
+
+int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text) {
+    RowWriter writer = {canvas, rect, first};
+    write_paragraph(&writer, ink, text);
+    return writer.row - first;
 }

@@ -93,8 +93,12 @@ const char *wrapped_row_end(const char *text, int cols);
  * many rows it takes. With no canvas it only counts. */
 int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text);
 
+/* Writes wrapped text that goes on, after a space, from the `used_cols` of the row before. If that
+ * is 0, it starts a new row. Returns the columns that are then used in its last row. */
+int write_after(RowWriter *writer, int used_cols, Ink ink, const char *text);
+
 static inline void write_paragraph(RowWriter *writer, Ink ink, const char *text) {
-    writer->row += canvas_write_wrapped(writer->canvas, writer->rect, writer->row, ink, text);
+    write_after(writer, 0, ink, text);
 }
 
 #endif
