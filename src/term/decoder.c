@@ -145,6 +145,7 @@ static Outcome finish_control(int code, Token *token) {
     case INPUT_KEY_BACKSPACE:
         return emit_key(token, INPUT_KEY_BACKSPACE);
     case '\t':
+    case CONTROL('U'):
     case ESC:
         return emit_key(token, (uint32_t)code);
     case CONTROL('Z'):

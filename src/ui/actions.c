@@ -222,6 +222,7 @@ static void refuse_follower(Viewer *follower, Action action) {
 }
 
 void actions_do(Viewer *viewer, Action action) {
+    viewer->panel.is_up_to_date = false;
     if (action != ACTION_HELP) {
         viewer->view.help_page = 0;
     }

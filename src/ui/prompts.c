@@ -141,13 +141,11 @@ static void edit_text(Viewer *viewer, uint32_t key) {
         add_extension(viewer);
         viewer->request =
             (Request){.kind = prompt->request.kind, .path = text_string(&prompt->path)};
-    } else if (key == INPUT_KEY_BACKSPACE) {
-        text_erase_last(&prompt->path);
-    } else if (key < INPUT_KEY_LEFT && !character_is_control(key) && has_room_to_type(prompt)) {
-        if (prompt->path_is_suggested) {
+    } else {
+        if (prompt->path_is_suggested && key_is_character(key)) {
             text_clear(&prompt->path);
         }
-        text_add_character(&prompt->path, key);
+        edit_typed(&prompt->path, key, has_room_to_type(prompt));
     }
     prompt->path_is_suggested = false;
 }

@@ -84,15 +84,9 @@ bool scene_list_is_likely(const Viewer *viewer, int index) {
 
 bool scene_list_type(Viewer *viewer, uint32_t key) {
     Text *const filter = &viewer->menu.filter;
-    const bool is_character = key < INPUT_KEY_LEFT && !character_is_control(key);
-    if (key == INPUT_KEY_BACKSPACE) {
-        text_erase_last(filter);
-    } else if (key == INPUT_KEY_ESCAPE && filter->length > 0) {
-        text_clear(filter);
-    } else if (!is_character || (filter->length == 0 && (key == ' ' || key == '?'))) {
-        return false;
-    } else if (filter->length < LONGEST_FILTER) {
-        text_add_character(filter, key);
+    if (key == INPUT_KEY_ESCAPE && filter->length > 0) {
+        key = KEY_CLEAR;
     }
-    return true;
+    const bool is_shortcut = filter->length == 0 && (key == ' ' || key == '?');
+    return !is_shortcut && edit_typed(filter, key, filter->length < LONGEST_FILTER);
 }

@@ -65,10 +65,10 @@ typedef struct {
 
 typedef struct {
     bool is_open, is_typing;
+    bool is_up_to_date; /* `shown` was filled in for a frame, and no input has come since */
     Part part;
-    int32_t body;        /* the body that is shown, or whose link is shown */
-    bool applies_to_all; /* a change also goes to the parts of its kind in its machine or selection
-                          */
+    int32_t body;                  /* the body that is shown, or whose link is shown */
+    bool applies_to_all;           /* to the parts of its kind in its assembly or selection */
     size_t body_count, link_count; /* of the scene; if they change, `part` may mean another one */
     PanelChange changes[MOST_PROPERTIES]; /* made since this part was shown, one for each key */
     int change_count;
@@ -195,6 +195,28 @@ static inline void end_edit(const Viewer *viewer) {
     controller_show_edits(viewer->controller);
 }
 
+/* Ctrl-U, which clears what has been typed, as it does in a shell. */
+enum { KEY_CLEAR = 'U' - '@' };
+
+static inline bool key_is_character(uint32_t key) {
+    return key < INPUT_KEY_LEFT && !character_is_control(key);
+}
+
+/* Edits a line that the user types. A character is ignored unless the line `has_room`. Returns
+ * false for a key that has nothing to do with typing. */
+static inline bool edit_typed(Text *line, uint32_t key, bool has_room) {
+    if (key == INPUT_KEY_BACKSPACE) {
+        text_erase_last(line);
+    } else if (key == KEY_CLEAR) {
+        text_clear(line);
+    } else if (!key_is_character(key)) {
+        return false;
+    } else if (has_room) {
+        text_add_character(line, key);
+    }
+    return true;
+}
+
 /* The type of the handlers that scene/action_table.h names. */
 typedef void ActionHandler(Viewer *viewer, Action action);
 
@@ -223,6 +245,16 @@ void scene_list_fill(Viewer *viewer);
 bool scene_list_is_likely(const Viewer *viewer, int index);
 /* Returns false if the key does not change the filter. */
 bool scene_list_type(Viewer *viewer, uint32_t key);
+
+/* switch_list.c */
+void switch_list_fill(Viewer *viewer);
+void switch_list_flip(Viewer *viewer, int entry_id);
+
+/* viewer_list.c */
+void viewer_list_fill(Viewer *host);
+/* Hands that player's buttons to a follower, or takes them back if it has them. NO_PLAYER stands
+ * for the follower's own player, or else for the first that is free. */
+void viewer_list_hand_out(Viewer *host, int entry_id, int player);
 
 /* class.c */
 enum { NO_PLAYER = -1 };
@@ -285,14 +317,13 @@ void tools_delete(Viewer *viewer);
 /* tools/tools.c */
 Toolbox toolbox_create(void);
 
-/* tools/panel.c: the panel that edits a body, a link or the world. It is shown only at the start.
- */
+/* tools/panel.c: the panel that edits a body, a link or the world. It shows only at the start. */
 void panel_open(Viewer *viewer, Part part);
 /* These return false if the panel does not use the event. */
 bool panel_handle_key(Viewer *viewer, uint32_t key);
 bool panel_handle_mouse(Viewer *viewer, const InputEvent *event);
 /* NULL if it does not show. */
-const Panel *panel_refresh(Viewer *viewer);
+const Panel *panel_to_draw(Viewer *viewer);
 
 /* tools/aim.c: the point at which the cursor picks a link. */
 Vec2 pick_link_handle(const World *world, int32_t index);

@@ -26,9 +26,8 @@ static const struct {
      "nothing new to show."},
     {14,
      {ACTION_INTERP, ACTION_SLOWER},
-     "[i] brings it back, and [-] halves the timescale.\nSlow motion has fewer ticks per second, "
-     "not "
-     "shorter ones, and stays smooth."},
+     "[i] brings it back, and [-] halves the timescale.\n"
+     "Slow motion has fewer ticks per second, not shorter ones, and stays smooth."},
     {20,
      {ACTION_NORMAL, ACTION_OVERLOAD},
      "[o] is OVERLOAD: a tick now takes longer to compute than it lasts.\n"

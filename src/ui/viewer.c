@@ -286,6 +286,7 @@ void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock) {
         return;
     }
     viewer->tour.running = false;
+    viewer->panel.is_up_to_date = false;
     /* A drag continues even if a menu has opened since it began, or its tool would never be
      * released. */
     if (event->kind == INPUT_MOUSE_DRAG || event->kind == INPUT_MOUSE_RELEASE) {
@@ -341,7 +342,7 @@ void viewer_draw(Viewer *viewer, const Display *display, Canvas *canvas) {
     menus_refresh(viewer);
     view->display = *display;
     view->menu = viewer->menu.kind != MENU_NONE ? &viewer->menu.menu : NULL;
-    view->panel = panel_refresh(viewer);
+    view->panel = panel_to_draw(viewer);
     view->prompt = prompts_line(viewer);
     view->message = viewer->message.length > 0 ? text_string(&viewer->message) : NULL;
     view->caption = tour_caption(host);

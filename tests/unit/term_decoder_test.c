@@ -60,6 +60,7 @@ TEST(keys_read_alike_from_every_terminal_however_they_are_split) {
         {0x65e5, {"\xe6\x97\xa5"}},
         {0x1f600, {"\xf0\x9f\x98\x80"}},
         {INPUT_KEY_TAB, {"\t", "\033[9u", "\033[105;5u"}},
+        {0x15, {"\025", "\033[117;5u"}}, /* Ctrl-U */
         {INPUT_KEY_ESCAPE, {"\033[27u", "\033[27;129u", "\033[91;5u"}},
         {INPUT_KEY_ENTER, {"\r", "\n", "\033OM", "\033[13u", "\033[57414u"}},
         {INPUT_KEY_BACKSPACE, {"\x7f", "\b", "\033[127;1:2u"}},

@@ -65,12 +65,15 @@ TEST(the_panel_gives_the_peak_force_of_the_last_run) {
     assert_true(screen_has("run it to see its peak force"));
     run_for_ms(500);
     type("r");
-    assert_true(screen_has("last run: 491 N, more in jolts"));
+    assert_true(screen_has("last run: smoothed peak 491 N"));
+    assert_true(screen_has("(a short jolt can be far higher)"));
+    assert_true(screen_has("| last run's smoothed peak 491 N"));
     build_in(WEIGHT "world measure-links=on\n");
     edit_at(10.2, 10.5);
     run_for_ms(500);
     type("r");
     assert_true(screen_has("last run: peak 491 N"));
+    assert_true(screen_has("| last run's peak 491 N"));
 }
 
 /* The short rope goes under the weight alone. The long one then gets a far greater jerk. */

@@ -22,8 +22,8 @@ typedef struct {
     const char *label;
     const char *detail; /* NULL makes it a heading, which cannot be chosen */
     const char *mark;   /* such as "[x]", or "" */
-    const char
-        *name; /* if not NULL, it follows the label, and only the current item's detail shows */
+    /* If this is not NULL, it follows the label, and only the current item's detail shows. */
+    const char *name;
 } MenuItem;
 
 typedef struct {
@@ -53,8 +53,7 @@ typedef struct {
     bool has_anchor; /* a line from here to the cursor is being drawn */
     Vec2 anchor;
     bool shows_rectangle; /* with the anchor and the cursor as its corners */
-    BodyRefs
-        selection; /* the bodies that the select tool has marked, in the order of their names */
+    BodyRefs selection;   /* the bodies that the select tool has marked, sorted by name */
     Vec2 corners[MAX_POLYGON_POINTS]; /* of a polygon that is being drawn */
     int corner_count;
 } Toolbox;
@@ -178,6 +177,12 @@ static inline Picture view_picture(const View *view, const Lane *lane) {
     Picture picture = lane_picture(lane);
     picture_aim(&picture, view_camera(view, lane));
     return picture;
+}
+
+/* Whether the engine solves such a link in longer steps, which smooth its force. A short jolt can
+ * then be several times the peak that is measured. */
+static inline bool load_is_smoothed(const WorldDef *world, LinkKind kind, LinkLoad strength) {
+    return !world->measures_links && kind != LINK_SPRING && !strength_has_limit(strength);
 }
 
 /* Resizes and clears the canvas. If it already has that size, its cells are kept. */

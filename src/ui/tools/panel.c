@@ -115,25 +115,27 @@ static void write_last_run(Text *out, const Viewer *viewer) {
     const Scene *const scene = viewer->sim->scene;
     const PartList parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
     LinkRecord all = {0};
+    bool is_smoothed = false;
     for (size_t i = 0; i < parts.count; i++) {
-        all = record_of_both(all, scene->links.items[parts.items[i].index].last_run);
+        const LinkDef *const link = &scene->links.items[parts.items[i].index];
+        all = record_of_both(all, link->last_run);
+        is_smoothed |= load_is_smoothed(&scene->settings.world, link->kind, link->strength);
     }
     free(parts.items);
-    if (all.is_known) {
-        const LinkDef *const link = &scene->links.items[viewer->panel.part.index];
-        const bool counts_jolts = scene->settings.world.measures_links ||
-                                  link->kind == LINK_SPRING || strength_has_limit(link->strength);
-        text_add(out, all.break_order > 0 ? "last run: broke at "
-                      : counts_jolts      ? "last run: peak "
-                                          : "last run: ");
-        load_write_critical(out, all.peak, link->strength);
-        text_add(out, all.break_order > 0 || counts_jolts ? "" : ", more in jolts");
-    } else {
+    if (!all.is_known) {
         text_add(out, "run it to see its peak force");
+        return;
     }
+    is_smoothed &= all.break_order == 0;
+    text_add(out, all.break_order > 0 ? "last run: broke at "
+                  : is_smoothed       ? "last run: smoothed peak "
+                                      : "last run: peak ");
+    load_write_critical(out, all.peak, scene->links.items[viewer->panel.part.index].strength);
+    text_add(out, is_smoothed ? "\n(a short jolt can be far higher)" : "");
 }
 
-const Panel *panel_refresh(Viewer *viewer) {
+/* Fills in what the panel shows, and returns that. Returns NULL if it does not show. */
+static const Panel *panel_refresh(Viewer *viewer) {
     PanelState *const panel = &viewer->panel;
     const Scene *const scene = viewer->sim->scene;
     const World *const world = focused_lane(viewer)->state.world;
@@ -163,6 +165,15 @@ const Panel *panel_refresh(Viewer *viewer) {
     shown->current = shown->current < shown->count ? shown->current : 0;
     shown->typed = panel->is_typing ? text_string(&panel->typed) : NULL;
     return shown;
+}
+
+/* Refreshing takes time for every link and rule of the scene. At the start, only the user's input
+ * can change the result. */
+const Panel *panel_to_draw(Viewer *viewer) {
+    PanelState *const panel = &viewer->panel;
+    const bool is_unchanged = panel->is_up_to_date && panel->is_open && is_editing_start(viewer);
+    panel->is_up_to_date = is_unchanged || panel_refresh(viewer);
+    return panel->is_up_to_date ? &panel->shown : NULL;
 }
 
 /* Cycles from a body through its links, and back to the body. */
@@ -357,11 +368,8 @@ static void type_key(Viewer *viewer, uint32_t key) {
     } else if (key == INPUT_KEY_ESCAPE) {
         panel->is_typing = false;
         viewer_clear_message(viewer);
-    } else if (key == INPUT_KEY_BACKSPACE) {
-        text_erase_last(&panel->typed);
-    } else if (key < INPUT_KEY_LEFT && !character_is_control(key) &&
-               panel->typed.length < LONGEST_TYPED) {
-        text_add_character(&panel->typed, key);
+    } else {
+        edit_typed(&panel->typed, key, panel->typed.length < LONGEST_TYPED);
     }
 }
 

@@ -108,10 +108,22 @@ int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, 
 
 enum { PANEL_COLS = 35, LESS_COL = 14, MORE_COL = PANEL_COLS - 2 };
 
+/* Returns the rows that the remark takes. With no canvas it only counts. */
+static int write_remark(Canvas *canvas, Rect rect, int row, const Panel *panel) {
+    return panel->remark ? canvas_write_wrapped(canvas, rect_without_margins(rect), row, INK_NOTICE,
+                                                panel->remark)
+                         : 0;
+}
+
+/* The rows between the title and the footer. */
+static int body_rows(const Panel *panel, int cols) {
+    return panel->count + write_remark(NULL, (Rect){.cols = cols}, 0, panel);
+}
+
 static Rect rect_of(const Panel *panel, Rect pane) {
     const int cols = int_min(PANEL_COLS, pane.cols);
     return (Rect){panel->is_on_left ? pane.col : pane.col + pane.cols - cols, pane.row, cols,
-                  int_min(1 + panel->count + !!panel->remark + !!panel->footer, pane.rows)};
+                  int_min(1 + body_rows(panel, cols) + !!panel->footer, pane.rows)};
 }
 
 /* If the pane is too short for all rows, they scroll so that the current one is visible. */
@@ -158,13 +170,9 @@ void panel_draw(const Screen *screen) {
     for (int i = first; i < panel->count; i++) {
         draw_row(pen_at(screen->canvas, rect, 1 + i - first), panel, i);
     }
-    int row = 1 + panel->count - first;
-    if (panel->remark) {
-        pen = pen_at(screen->canvas, rect, row++);
-        pen_format(&pen, INK_NOTICE, " %s", panel->remark);
-    }
+    write_remark(screen->canvas, rect, 1 + panel->count - first, panel);
     if (panel->footer) {
-        pen = pen_at(screen->canvas, rect, row);
+        pen = pen_at(screen->canvas, rect, 1 + body_rows(panel, rect.cols) - first);
         pen_format(&pen, INK_BAR, " %s", panel->footer);
         pen_fill_to(&pen, INK_BAR, ' ', pen.end);
     }
@@ -178,7 +186,7 @@ PanelSpot view_panel_at(const Panel *panel, Rect pane, Vec2 cell, int *row) {
         return PANEL_OUTSIDE;
     }
     if ((int)cell.y == rect.row || index >= panel->count) {
-        return index == panel->count + !!panel->remark ? PANEL_FOOTER : PANEL_TITLE;
+        return index == body_rows(panel, rect.cols) ? PANEL_FOOTER : PANEL_TITLE;
     }
     *row = index;
     return abs(col - LESS_COL) <= 1   ? PANEL_LESS

@@ -1,6 +1,8 @@
 /* Colours links by their load, and explains those colours. */
-#include "ticklab/sim/loads.h"
+#include <stdio.h>
+
 #include "layers.h"
+#include "ticklab/sim/loads.h"
 
 /* From no load to the greatest. */
 static const Tint HEAT[] = {COLOR_HUE_BLUE, COLOR_HUE_GREEN, COLOR_HUE_YELLOW, COLOR_HUE_ORANGE,
@@ -46,26 +48,48 @@ Ink ink_for_heat(double heat) {
 typedef struct {
     bool only_breakable;
     double now, peak;
+    bool is_smoothed; /* in any of them */
 } Forces;
 
-static void count_gauge(Forces *forces, LinkGauge gauge, bool is_there) {
+static void count_gauge(Forces *forces, const WorldDef *world, LinkKind kind, LinkGauge gauge,
+                        bool is_there) {
     if (!forces->only_breakable || strength_has_limit(gauge.strength)) {
         forces->now = max_of(forces->now, is_there ? gauge.latest.force : 0);
         forces->peak = max_of(forces->peak, gauge.peak.force);
+        forces->is_smoothed |= load_is_smoothed(world, kind, gauge.strength);
     }
 }
 
 static Forces forces_in(const Screen *screen, const Picture *picture, LoadScale scale) {
-    Forces forces = {scale.has_breakable, 0, 0};
+    const WorldDef *const world = world_def(picture->world);
+    Forces forces = {.only_breakable = scale.has_breakable};
     size_t count = 0;
     const FormerLink *const former = world_former_links(picture->world, &count);
     for (size_t i = 0; i < count; i++) {
-        count_gauge(&forces, former[i].gauge, false);
+        count_gauge(&forces, world, former[i].kind, former[i].gauge, false);
     }
     for (int32_t i = 0; i < world_link_count(picture->world); i++) {
-        count_gauge(&forces, gauge_on_show(screen, picture, i), true);
+        count_gauge(&forces, world, world_link(picture->world, i).kind,
+                    gauge_on_show(screen, picture, i), true);
     }
     return forces;
+}
+
+/* A number that is cut would be misread. So a narrow pane gets only the peak, or no number. */
+static void write_forces(Pen *pen, Forces forces, bool is_of_last_run) {
+    char peak[2 * sizeof(NumberText)];
+    char all[4 * sizeof(NumberText)];
+    snprintf(peak, sizeof peak, "%speak %s ", forces.is_smoothed ? "smoothed " : "",
+             load_text(forces.peak, false).text);
+    if (is_of_last_run) {
+        snprintf(all, sizeof all, "| last run's %s", peak);
+    } else {
+        snprintf(all, sizeof all, "| now %s, %s", load_text(forces.now, false).text, peak);
+    }
+    if (text_width(all) > pen_room(pen)) {
+        snprintf(all, sizeof all, "| %s", peak);
+    }
+    pen_write_whole(pen, INK_PLAIN, all);
 }
 
 void load_legend_draw(const Screen *screen, const Picture *picture) {
@@ -80,11 +104,6 @@ void load_legend_draw(const Screen *screen, const Picture *picture) {
     for (size_t i = 0; i < COUNT_OF(HEAT); i++) {
         pen_put(&pen, (Ink){HEAT[i], STYLE_BOLD}, i + 1 < COUNT_OF(HEAT) ? '*' : '!');
     }
-    pen_format(&pen, INK_PLAIN, " %s | ", scale.has_breakable ? "near breaking" : "most loaded");
-    if (shows_last_run(screen)) {
-        pen_write(&pen, INK_PLAIN, "last run's ");
-    } else {
-        pen_format(&pen, INK_PLAIN, "now %s, ", load_text(forces.now, false).text);
-    }
-    pen_format(&pen, INK_PLAIN, "peak %s ", load_text(forces.peak, false).text);
+    pen_write(&pen, INK_PLAIN, scale.has_breakable ? " near breaking " : " most loaded ");
+    write_forces(&pen, forces, shows_last_run(screen));
 }

@@ -1,0 +1,111 @@
+/* What a viewer's screen shows of links, notes and typed text. */
+#include "ui_fixture.h"
+
+enum { CONTROL_U = 0x15 };
+
+static void assert_shown(const char *words) {
+    Text text = screen_of(viewer, sim->now);
+    if (!strstr(text_string(&text), words)) {
+        fail_msg("no \"%s\" in:\n%s", words, text_string(&text));
+    }
+    text_free(&text);
+}
+
+TEST(a_spring_that_is_many_screens_long_has_no_gaps) {
+    open_scene("world size=20,10 gravity=0,0\nparticle p pos=19,5\n"
+               "spring a=1,5 b=p stiffness=1\ncamera zoom=500\n");
+    assert_shown("/\\/\\/\\/\\/\\/\\/\\/\\/\\/\\/\\/\\/\\/\\/\\/\\");
+}
+
+TEST(two_springs_between_the_same_beads_make_no_face) {
+    open_scene("world size=20,10 gravity=0,0\nparticle p pos=2,5 color=red\n"
+               "particle q pos=10,5 color=red\nparticle r pos=18,5 color=red\n"
+               "spring a=p b=q stiffness=1\nspring a=p b=q stiffness=1\n"
+               "spring a=q b=r stiffness=1\n");
+    assert_shown("/\\/\\/\\/\\/\\/\\");
+}
+
+/* The weight is 50 kg * 9.81 m/s^2 = 490.5 N, and a force is rounded up. */
+#define HANGING "world size=20,20\ncircle weight pos=10,8 mass=50\nrod a=10,15 b=weight"
+
+static void show_loads_of(const char *text, int cols) {
+    open_scene(text);
+    viewer_resize(viewer, cols, USUAL_ROWS);
+    act(ACTION_LOADS);
+    wait_ms(200);
+}
+
+TEST(the_legend_of_loads_says_when_its_peak_is_smoothed) {
+    show_loads_of(HANGING "\n", USUAL_COLS);
+    assert_shown("| now 491 N, smoothed peak 491 N");
+    show_loads_of(HANGING " break=1000\n", USUAL_COLS);
+    assert_shown("| now 491 N, peak 491 N");
+    show_loads_of(HANGING "\nworld measure-links=on\n", USUAL_COLS);
+    assert_shown("| now 491 N, peak 491 N");
+}
+
+TEST(the_legend_of_loads_cuts_no_number) {
+    show_loads_of(HANGING "\n", 60);
+    assert_shown("most loaded | smoothed peak 491 N\n");
+    show_loads_of(HANGING "\n", 50);
+    assert_shown("most loaded ===");
+}
+
+TEST(a_note_goes_on_after_a_line_that_had_to_be_wrapped) {
+    open_scene("circle\nnote \"One two three four five six seven eight\"\n"
+               "note \"nine ten.\"\nnote \"A short line\"\nnote \"and another.\"\n");
+    assert_shown(" One two three four five six seven eight\n nine ten.\n A short line\n and");
+    viewer_resize(viewer, 36, USUAL_ROWS);
+    assert_shown(" One two three four five six seven\n eight nine ten.\n A short line\n and");
+}
+
+TEST(code_in_a_note_keeps_its_own_row) {
+    open_scene("circle\nnote \"One two three four five six seven eight\"\nnote \" x = 1\"\n");
+    viewer_resize(viewer, 36, USUAL_ROWS);
+    assert_shown(" eight\n  x = 1\n");
+}
+
+TEST(control_u_clears_a_prompt) {
+    open_scene("circle\n");
+    act(ACTION_SAVE_RECORDING);
+    press_key(CONTROL_U);
+    assert_shown("as: _ ");
+    type("wrong");
+    press_key(CONTROL_U);
+    type("right\n");
+    assert_string_equal(viewer_take_request(viewer).path, "right.scene");
+}
+
+TEST(control_u_clears_the_filter_of_the_list) {
+    static const Listing listing = {"pond", "about", "The pond", "Scenes", .kind = LISTED_GALLERY};
+    open_scene("circle\n");
+    viewer_relist(viewer, &listing, 1, 0);
+    type("lxyz");
+    assert_shown("Nothing matches.");
+    press_key(CONTROL_U);
+    assert_shown("The pond");
+}
+
+TEST(control_u_clears_a_value_in_the_panel) {
+    open_scene("circle pos=5,5\n");
+    type("Be5\n123");
+    assert_shown("123_");
+    press_key(CONTROL_U);
+    type("7");
+    assert_shown("< 7_");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_spring_that_is_many_screens_long_has_no_gaps),
+        cmocka_unit_test(two_springs_between_the_same_beads_make_no_face),
+        cmocka_unit_test(the_legend_of_loads_says_when_its_peak_is_smoothed),
+        cmocka_unit_test(the_legend_of_loads_cuts_no_number),
+        cmocka_unit_test(a_note_goes_on_after_a_line_that_had_to_be_wrapped),
+        cmocka_unit_test(code_in_a_note_keeps_its_own_row),
+        cmocka_unit_test(control_u_clears_a_prompt),
+        cmocka_unit_test(control_u_clears_the_filter_of_the_list),
+        cmocka_unit_test(control_u_clears_a_value_in_the_panel),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_scene);
+}
