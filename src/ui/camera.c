@@ -64,7 +64,9 @@ void camera_pan_a_step(Viewer *viewer, Action action) {
 
 void camera_zoom(Viewer *viewer, double factor, Vec2 about) {
     CameraDef *const camera = camera_take_over(viewer);
-    const double zoom = clamp(camera->zoom * factor, LEAST_ZOOM, MOST_ZOOM);
+    const double given = focused_lane(viewer)->camera.zoom; /* a scene may exceed the limits */
+    const double zoom =
+        clamp(camera->zoom * factor, min_of(LEAST_ZOOM, given), max_of(MOST_ZOOM, given));
     if (camera->follow.name.stem == 0) {
         set_centre(viewer, vec_lerp(about, centre_of(viewer), camera->zoom / zoom));
     }

@@ -1,4 +1,4 @@
-/* What a viewer's screen shows of links, notes and typed text. */
+/* What a viewer's screen shows of links, zoom, notes and typed text. */
 #include "ui_fixture.h"
 
 enum { CONTROL_U = 0x15 };
@@ -23,6 +23,14 @@ TEST(two_springs_between_the_same_beads_make_no_face) {
                "spring a=p b=q stiffness=1\nspring a=p b=q stiffness=1\n"
                "spring a=q b=r stiffness=1\n");
     assert_shown("/\\/\\/\\/\\/\\/\\");
+}
+
+TEST(zooming_goes_by_steps_from_a_scenes_extreme_zoom) {
+    open_scene("circle\ncamera zoom=6000\n");
+    act(ACTION_ZOOM_OUT);
+    assert_near(viewer_view(viewer)->camera.zoom, 4000, 1e-6);
+    act(ACTION_ZOOM_IN);
+    assert_near(viewer_view(viewer)->camera.zoom, 6000, 1e-6);
 }
 
 /* The weight is 50 kg * 9.81 m/s^2 = 490.5 N, and a force is rounded up. */
@@ -99,6 +107,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spring_that_is_many_screens_long_has_no_gaps),
         cmocka_unit_test(two_springs_between_the_same_beads_make_no_face),
+        cmocka_unit_test(zooming_goes_by_steps_from_a_scenes_extreme_zoom),
         cmocka_unit_test(the_legend_of_loads_says_when_its_peak_is_smoothed),
         cmocka_unit_test(the_legend_of_loads_cuts_no_number),
         cmocka_unit_test(a_note_goes_on_after_a_line_that_had_to_be_wrapped),
