@@ -41,7 +41,8 @@ static Tint color_behind(Cell cell) {
     const uint32_t half_or_more = UINT32_C(0xde011ff1);
     const uint32_t index = cell.glyph - GLYPH_FIRST_BLOCK;
     const bool is_reversed = cell.style & STYLE_REVERSE;
-    return index < 32 && (half_or_more >> index & 1) != is_reversed ? cell.color : cell.back;
+    return index < BLOCK_GLYPHS && (half_or_more >> index & 1) != is_reversed ? cell.color
+                                                                              : cell.back;
 }
 
 void brush_put(const Brush *brush, Vec2 at, uint32_t glyph) {

@@ -48,8 +48,11 @@ void canvas_fill(Canvas *canvas, Rect rect, uint32_t glyph, Ink ink) {
     }
 }
 
+/* Blocks and braille may fill the screen, so their widths are not looked up. */
 static bool is_wide(const Cell *cell) {
-    return cell->glyph > 0xff && character_width(cell->glyph) == 2;
+    const uint32_t glyph = cell->glyph;
+    return glyph > 0xff && glyph - GLYPH_FIRST_BLOCK >= BLOCK_GLYPHS && !is_braille(glyph) &&
+           character_width(glyph) == 2;
 }
 
 void canvas_clear_split_wide(Canvas *canvas) {

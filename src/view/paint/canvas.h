@@ -4,6 +4,8 @@
 
 #include "ticklab/view/view.h"
 
+enum { BLOCK_GLYPHS = 32 }; /* from GLYPH_FIRST_BLOCK on */
+
 typedef struct {
     Tint color;
     uint8_t style;

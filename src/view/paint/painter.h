@@ -3,7 +3,25 @@
 #ifndef VIEW_PAINT_PAINTER_H
 #define VIEW_PAINT_PAINTER_H
 
-#include "shapes.h"
+#include "brush.h"
+#include "raster.h"
+
+/* In order from the boldest to the faintest, which the code relies on. */
+typedef enum {
+    ROLE_MOVING,
+    ROLE_WHEEL,    /* it has spokes in place of the spot */
+    ROLE_UNMARKED, /* it moves, but has no spot */
+    ROLE_FIXED,    /* static; no edges are drawn between such bodies */
+    ROLE_SCENERY,  /* static and faint */
+    ROLE_DECOR,    /* fainter still; in COLOR_PLAIN, it cuts a hole */
+} Role;
+
+typedef struct {
+    Color color;
+    uint32_t number; /* tells it from its neighbours */
+    uint32_t glyph;  /* if not 0, it is drawn with this character */
+    Role role;
+} Appearance;
 
 typedef struct {
     double gap;        /* taken off every side, so that bodies that touch look separate */
@@ -29,6 +47,9 @@ typedef struct {
 static inline bool raster_has_shades(const Raster *raster) {
     return raster->glyphs == GLYPHS_BLOCKS && raster->depth == DEPTH_SHADES;
 }
+
+/* Fills the outline with the faint paint of ROLE_SCENERY. */
+void scenery_fill(const Raster *raster, Outline outline, Color color);
 
 Painter painter_for(const Raster *raster, Appearance appearance, ShapeKind kind);
 

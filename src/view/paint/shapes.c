@@ -1,9 +1,9 @@
 /* Places a body's shape on the screen, and hands it to a painter as a disc, a bar or a polygon.
  * A polygon that is too small for its outline becomes a bar or a few letters. It also adds the spot
  * or the spokes that show how a body turns. All sizes are in columns. */
+#include "shapes.h"
+
 #include "line_art.h"
-#include "painter.h"
-#include "ticklab/base/trig.h"
 
 /* The spot or the spokes that show how a body turns. */
 #define SPOT_FROM_RADIUS 1.9

@@ -2,7 +2,7 @@
  * gives a colour. Where links join beads of one colour in a triangle or a quadrilateral, that face
  * is filled. */
 #include "layers.h"
-#include "view/paint/shapes.h"
+#include "view/paint/painter.h"
 
 /* A net with more links is too fine for its faces to show. */
 enum { MOST_LINKS = 4000, MOST_NEIGHBOURS = 12 };
