@@ -79,6 +79,10 @@ static int make_room(Cover *cover) {
 
 /* Paints the samples in `mask`, or erases them if `paint` is NULL. */
 static void cover_with(Cover *cover, Mask mask, const Paint *paint) {
+    if (paint && mask == ~(Mask)0) {
+        *cover = (Cover){{mask}, {*paint}, cover->row_is_used};
+        return;
+    }
     int layer = -1;
     for (int i = LAYERS - 1; i >= 0; i--) {
         cover->masks[i] &= ~mask;
@@ -94,13 +98,11 @@ static void cover_with(Cover *cover, Mask mask, const Paint *paint) {
     }
 }
 
-static Mask bits_before(int samples) {
-    return (UINT64_C(1) << int_max(0, int_min(samples, SAMPLES))) - 1;
-}
-
 /* The samples of the cell in column `col` that a run covers, as the bits of one row. */
 static Mask bits_of(SampleRange run, int col) {
-    return bits_before(run.past - col * SAMPLES) & ~bits_before(run.first - col * SAMPLES);
+    const int first = int_max(run.first - col * SAMPLES, 0);
+    const int past = int_min(run.past - col * SAMPLES, SAMPLES);
+    return first < past ? (UINT64_C(1) << past) - (UINT64_C(1) << first) : 0;
 }
 
 static void paint_cell(const Raster *raster, int col, int row, Mask mask, const Paint *paint) {
@@ -143,7 +145,8 @@ static bool paint_upright_row(const Raster *raster, Outline outline, int row, co
 /* Paints one row of cells. `rows` are the rows of samples in it that the outline reaches. */
 static void paint_row(const Raster *raster, Outline outline, SampleRange rows, const Paint *paint) {
     const int row = rows.first / SAMPLES;
-    const bool is_whole = rows.past - rows.first == SAMPLES;
+    const int count = rows.past - rows.first;
+    const bool is_whole = count == SAMPLES;
     cover_at(raster, 0, row)->row_is_used = true;
     if (is_whole && paint_upright_row(raster, outline, row, paint)) {
         return;
@@ -151,17 +154,18 @@ static void paint_row(const Raster *raster, Outline outline, SampleRange rows, c
     SampleRange runs[SAMPLES];
     SampleRange any = {INT32_MAX, 0};
     SampleRange all = {0, is_whole ? INT32_MAX : 0};
-    for (int y = rows.first; y < rows.past; y++) {
-        const SampleRange run = runs[y % SAMPLES] = columns_at(raster, outline, y);
+    for (int y = 0; y < count; y++) {
+        const SampleRange run = runs[y] = columns_at(raster, outline, rows.first + y);
         any = (SampleRange){int_min(any.first, run.first), int_max(any.past, run.past)};
         all = (SampleRange){int_max(all.first, run.first), int_min(all.past, run.past)};
     }
     for (int col = any.first / SAMPLES; col * SAMPLES < any.past; col++) {
-        Mask mask = col * SAMPLES >= all.first && (col + 1) * SAMPLES <= all.past ? ~(Mask)0 : 0;
-        for (int y = rows.first; y < rows.past && mask != ~(Mask)0; y++) {
-            mask |= bits_of(runs[y % SAMPLES], col) << y % SAMPLES * SAMPLES;
+        const bool is_inside = col * SAMPLES >= all.first && (col + 1) * SAMPLES <= all.past;
+        Mask mask = is_inside ? ~(Mask)0 : 0;
+        for (int y = 0; y < count && !is_inside; y++) {
+            mask |= bits_of(runs[y], col) << y * SAMPLES;
         }
-        paint_cell(raster, col, row, mask, paint);
+        paint_cell(raster, col, row, mask << rows.first % SAMPLES * SAMPLES, paint);
     }
 }
 

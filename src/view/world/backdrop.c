@@ -98,6 +98,9 @@ static int32_t line_length(const Body *bodies, int32_t count) {
 }
 
 static bool is_terrain(const WorldDef *world, const Body *line, int32_t length) {
+    if (length == 1 && 2 * line->reach < TERRAIN_SPAN * world->size.x) {
+        return false; /* The usual case is settled without finding the ends. */
+    }
     const Ends first = ends_of(line);
     const Ends last = ends_of(&line[length - 1]);
     const double span = max_of(last.right.x - first.left.x, first.right.x - last.left.x);
