@@ -11,9 +11,9 @@ enum {
     SGR_REVERSE = 7,
     SGR_PRIMARY_FONT = 10,
     SGR_NOT_REVERSE = 27,
-    SGR_FOREGROUND = 30, /* the first of ten, as is the next */
-    SGR_BACKGROUND = 40,
-    SGR_DEFAULT = 9, /* added to those two: the default colour */
+    SGR_FOREGROUND = 30, /* 30 to 39 all set the foreground */
+    SGR_BACKGROUND = 40, /* and 40 to 49 the background */
+    SGR_DEFAULT = 9,     /* added to those two: the default colour */
 };
 
 /* Returns the end of the parameter at `at`. An extended colour counts as one parameter. */
@@ -87,7 +87,8 @@ static void send(Text *out, Attributes *sent, const Attributes *wanted) {
     *sent = *wanted;
 }
 
-/* Before a space, or anything that erases or scrolls. */
+/* Sends only what shows in blank cells, before a space or anything that erases or scrolls. That is
+ * the background or, in reverse video, every attribute. */
 static void send_background(Text *out, Attributes *sent, const Attributes *wanted) {
     const Attributes enough = {sent->foreground, wanted->background, sent->bold, false};
     send(out, sent, wanted->reverse || sent->reverse ? wanted : &enough);
@@ -128,6 +129,7 @@ void attribute_filter_run(AttributeFilter *filter, const Text *frame, Text *out)
             if (apply(&filter->wanted, at + 2)) {
                 continue;
             }
+            /* A sequence with an unknown parameter is passed on as it is. */
             send(out, &filter->sent, &before);
             filter->sent = filter->wanted;
         } else if ((unsigned char)*at > ' ') {

@@ -11,7 +11,7 @@ typedef struct {
 
 /* FRAME_ROWS are the title above the items and the footer below them. */
 enum { FRAME_ROWS = 2, LEAST_ROWS = 8, MARGIN = 4 };
-/* One long label must not squeeze what follows it, nor the other columns. */
+/* A longer label does not widen its column, which would leave no room for the others. */
 enum { MOST_LABEL_COLS = 44 };
 
 typedef struct {

@@ -62,7 +62,7 @@ static void draw_connection(Pen *pen, const Display *display) {
     pen_write_right(pen, INK_FAINT, display->presented_rate > 0 ? text : "");
 }
 
-/* What is usual is left out: a timescale of 1, and a loop that has lost no time. */
+/* The timescale is shown only if it is not 1, and the time lost only if there is any. */
 static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
     const Frame *const frame = &lane->loop.frame;
     const Ratio timescale = lane->loop.def.timescale;

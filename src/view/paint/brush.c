@@ -145,8 +145,8 @@ static double half_chord(double radius, double aside) {
     return sqrt(max_of(0, radius * radius - aside * aside));
 }
 
-/* Draws a circle's top if `side` is -1, or its bottom if it is 1, between the marks that its left
- * and right sides have at the height `last_y`. */
+/* Draws a circle's top if `side` is -1, or its bottom if it is 1. Its steep left and right sides
+ * are drawn separately and end at the height `last_y`, so this fills the columns between them. */
 static void draw_cap(const Brush *brush, Vec2 centre, double radius, double side, double last_y) {
     const int per_cell = uses_dots(brush) ? 2 : 1;
     const double half = half_chord(radius, 2 * (last_y - centre.y));

@@ -157,7 +157,8 @@ static RowSpan span_of_row(Outline outline, Rows rows, double row) {
                                   : (RowSpan){HUGE_VAL, HUGE_VAL, ' ', ' '};
 }
 
-/* A cell has an underscore where the polygon ends below it, and one above it where it starts. */
+/* Draws one row, given the spans of the row above, of this row and of the row below. Underscores
+ * close the figure wherever this row sticks out beyond one of those neighbours. */
 static void draw_row(const Raster *raster, const Brush *brush, double row, const RowSpan spans[3]) {
     const RowSpan above = spans[0];
     const RowSpan span = spans[1];

@@ -105,7 +105,8 @@ static void paint_corners(const Painter *painter, const Shape *shape, const Plac
     }
 }
 
-/* Returns the radius of the circle that the body's spot must stay within. */
+/* The cases are, in order: a static box in whole cells, a few letters, a bar, an upright outline,
+ * and the true shape. Returns the radius of the circle that the body's spot must stay within. */
 static double draw_polygon(const Painter *painter, const Shape *shape, const Placement *placement) {
     const Extent extent = narrowest_extent(shape);
     const double half = extent.half * placement->scale;

@@ -29,7 +29,7 @@ Color world_body_color(const Screen *screen, const Picture *picture, const Body 
 /* The part of the world that a pane shows, with a margin for marks that overhang. */
 typedef struct {
     Vec2 centre, half;
-    double ahead;
+    double ahead; /* the seconds by which bodies are extrapolated */
 } VisibleArea;
 
 static VisibleArea visible_area(const Viewport *viewport, const Picture *picture) {
