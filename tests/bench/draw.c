@@ -158,9 +158,9 @@ static void write_scattered(Text *out, int count) {
 
 static void write_grid(Text *out, int count, const char *body, double spacing, const char *keys) {
     const int rows = (int)sqrt(count / 2.5);
+    const int cols = count / rows;
     text_format(out, "world size=%g,%g gravity=0,0\n%s grid=%dx%d pos=1,1 spacing=%g %s\n",
-                count / rows * spacing + 2, rows * spacing + 2, body, count / rows, rows, spacing,
-                keys);
+                cols * spacing + 2, rows * spacing + 2, body, cols, rows, spacing, keys);
 }
 
 static void write_rods(Text *out, int count) {

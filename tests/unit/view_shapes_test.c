@@ -297,7 +297,7 @@ TEST(no_size_or_place_draws_outside_the_clip) {
     for (int i = 0; i < 6000; i++) {
         double picked[6];
         for (size_t j = 0; j < COUNT_OF(picked); j++) {
-            picked[j] = values[(size_t)random_between(&random, 0, COUNT_OF(values) - 0.01)];
+            picked[j] = values[(size_t)random_between(&random, 0, 1e6) % COUNT_OF(values)];
         }
         const Shape shapes[] = {circle(picked[0]),
                                 box(picked[0], picked[1]),

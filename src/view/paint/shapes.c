@@ -105,6 +105,11 @@ static void paint_corners(const Painter *painter, const Shape *shape, const Plac
     }
 }
 
+/* What stands for a polygon that is too small for an outline in ASCII. */
+static const char *letters_for(double length, const Placement *placement) {
+    return length < 0.8 ? "." : length < 1.5 ? "#" : is_tilted(placement) ? "<>" : "[]";
+}
+
 /* The cases are, in order: a static box in whole cells, a few letters, a bar, an upright outline,
  * and the true shape. Returns the radius of the circle that the body's spot must stay within. */
 static double draw_polygon(const Painter *painter, const Shape *shape, const Placement *placement) {
@@ -117,11 +122,7 @@ static double draw_polygon(const Painter *painter, const Shape *shape, const Pla
     if (is_ascii && painter->role >= ROLE_FIXED && half >= 0.5 && is_upright) {
         fill_whole_cells(painter, placement->centre, upright_half(shape, placement));
     } else if (painter->draws_outlines && length < (is_upright ? 2.6 : 3.2)) {
-        painter_write(painter, placement->centre,
-                      length < 0.8           ? "."
-                      : length < 1.5         ? "#"
-                      : is_tilted(placement) ? "<>"
-                                             : "[]");
+        painter_write(painter, placement->centre, letters_for(length, placement));
     } else if (half < painter->sizes.least_half + painter->sizes.gap || length < 1.5 || is_plank) {
         const Vec2 middle = vec_scale(vec_perp(extent.along), extent.middle);
         painter_bar(painter, place(placement, vec_add_scaled(middle, extent.along, extent.low)),
