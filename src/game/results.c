@@ -60,8 +60,8 @@ static double widest_moment(const Plays *plays, const GameValue *value) {
 static void add_heading(Table *table, const Plays *plays) {
     table_add_left(table, "value");
     table_add_left(table, "verdict");
-    table_add(table, "differs from");
-    table_add(table, "numbers at");
+    table_add(table, "first differs");
+    table_add(table, "largest at");
     for (size_t i = 0; i < plays->count; i++) {
         table_add(table, "%s", plays->machines[i].label);
     }

@@ -22,11 +22,11 @@ static void look_for_slow_motion(Exam *exam) {
     const FrameRange at_15 = settled(exam, TRIAL_15);
     if (whole.stepped < whole.real && !keeps_time_throughout(exam, slowest)) {
         const bool is_at_start = keeps_time(exam, late);
-        record_mistake(
-            exam, MISTAKE_SLOW_MOTION, TRIAL_MIN_FPS,
-            "At a steady %.4g fps it ran %.2f s of game in its first %.2f s, which is %.3fx.%s",
-            exam->exercise->min_fps, whole.stepped, whole.real, window_speed(whole),
-            is_at_start ? " It lost that time at the start, and kept time later." : "");
+        record_mistake(exam, MISTAKE_SLOW_MOTION, TRIAL_MIN_FPS,
+                       "At a steady %.4g fps it ran %.2f s of game time in its first %.2f s, which "
+                       "is %.3fx.%s",
+                       exam->exercise->min_fps, whole.stepped, whole.real, window_speed(whole),
+                       is_at_start ? " It lost that time at the start, and kept time later." : "");
         if (is_at_start) {
             replace_advice(exam, MISTAKE_SLOW_MOTION,
                            "a shorter clamp in the first frames, or a mean over many frames",
@@ -58,21 +58,19 @@ void judge_cap(Exam *exam) {
         const FrameRange after = after_freeze(exam);
         record_mistake(exam, MISTAKE_KEPT_DEBT, TRIAL_FREEZE,
                        "After a freeze of %.0f s it stopped at %" PRId64
-                       " steps, but kept the rest: in the "
-                       "next %.1f s it ran %.1f s of game.",
+                       " steps, but kept the rest: in the next %.1f s it ran %.1f s of game time.",
                        exam->freeze, frozen.steps, after.real, after.stepped);
     } else if (frozen.stepped > allowed) {
-        record_mistake(
-            exam, MISTAKE_NO_CAP, longest > allowed / 4 ? TRIAL_OVERLOAD : TRIAL_FREEZE,
-            "After a freeze of %.0f s it ran %" PRId64
-            " steps in one frame, which is %.1f s of game; "
-            "a second is the most. Where a step costs 1.5 dt, its longest frame took %.2f s.",
-            exam->freeze, frozen.steps, frozen.stepped, longest);
+        record_mistake(exam, MISTAKE_NO_CAP, longest > allowed / 4 ? TRIAL_OVERLOAD : TRIAL_FREEZE,
+                       "After a freeze of %.0f s it ran %" PRId64
+                       " steps in one frame, which is %.1f s of game; a second is the most. Where "
+                       "a step costs 1.5 dt, its longest frame took %.2f s.",
+                       exam->freeze, frozen.steps, frozen.stepped, longest);
     }
     if (exam->marks->grades[PART_ACCUMULATOR] != GRADE_WRONG) {
         look_for_slow_motion(exam);
     }
-    approve_part(exam, "keeps %.2f s of a %.0f s freeze; overloaded frames stay within %.2f s",
+    approve_part(exam, "simulates %.2f s of a %.0f s freeze; overloaded frames stay within %.2f s",
                  frozen.stepped + (race > 2 * exam->dt ? race : 0), exam->freeze, longest);
 }
 
@@ -102,7 +100,7 @@ static void look_for_steps_in_pause(Exam *exam) {
     const bool creeps = late_in_pause(exam).stepped > 1.5 * exam->dt;
     if (runs || creeps) {
         record_mistake(exam, MISTAKE_NO_TIMESCALE, TRIAL_PAUSE,
-                       "With SCALE at 0, which is a pause, the game ran on at %.2fx.",
+                       "With a timescale of 0, which is a pause, the game ran on at %.2fx.",
                        window_speed(paused));
     }
 }
@@ -124,7 +122,7 @@ static bool judge_speeds(Exam *exam) {
         return false;
     }
     record_mistake(exam, ignores ? MISTAKE_NO_TIMESCALE : MISTAKE_WRONG_SPEED, TRIAL_TIMESCALE,
-                   "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
+                   "With a timescale of 0.5 the game ran at %.2fx, and with 2 at %.2fx.",
                    window_speed(slow), window_speed(fast));
     if (!ignores) {
         replace_advice(exam, MISTAKE_WRONG_SPEED,
@@ -143,11 +141,10 @@ void judge_timescale(Exam *exam) {
     const Trial *const trial = &exam->trials[TRIAL_TIMESCALE];
     bool can_be_told = true;
     if (!was_found(exam, MISTAKE_VARIABLE_STEP) && !steps_agree(trial->least_dt, trial->most_dt)) {
-        record_mistake(
-            exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
-            "Its step of %.5g ms became %.5g ms and %.5g ms under SCALE 0.5 and 2, so slow motion "
-            "changes the result.",
-            step_of(exam) * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
+        record_mistake(exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
+                       "Its step of %.5g ms became %.5g ms and %.5g ms at timescales 0.5 and 2, so "
+                       "slow motion changes the result.",
+                       step_of(exam) * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
     } else {
         can_be_told =
             is_within_reach(exam, frame_length(exam, TRIAL_TIMESCALE)) && judge_speeds(exam);
@@ -156,7 +153,8 @@ void judge_timescale(Exam *exam) {
     if (!can_be_told && !was_found(exam, MISTAKE_NO_TIMESCALE) && is_hidden_by_lost_time(exam)) {
         return;
     }
-    approve_part(exam, "follows SCALE at 0.5%s", can_reach_double_speed(exam) ? " and at 2" : "");
+    approve_part(exam, "follows a timescale of 0.5%s",
+                 can_reach_double_speed(exam) ? " and of 2" : "");
 }
 
 void judge_pause(Exam *exam) {
@@ -173,11 +171,11 @@ void judge_pause(Exam *exam) {
     const double slack =
         3 * exam->dt + CLOCK_GRAIN + (calm_speed(exam) == 1 ? 0.01 : 0.1) * after.stepped;
     if (first > usual_most || gain > slack) {
-        record_mistake(
-            exam, MISTAKE_PAUSE_BURST, TRIAL_PAUSE,
-            "After a pause of %.0f s, a frame of %.3g ms ran %.4g ms of game, and %.0f s ran %.2f "
-            "s.",
-            exam->third, length * 1000, first * 1000, exam->third, after.stepped);
+        record_mistake(exam, MISTAKE_PAUSE_BURST, TRIAL_PAUSE,
+                       "After a pause of %.0f s, a frame of %.3g ms ran %.4g ms of game time, and "
+                       "%.0f s ran %.2f s.",
+                       exam->third, length * 1000, first * 1000, exam->third, after.stepped);
     }
-    approve_part(exam, "takes no step for %.0f s, and no burst of them afterwards", exam->third);
+    approve_part(exam, "takes no step in a pause of %.0f s, and does not catch up afterwards",
+                 exam->third);
 }

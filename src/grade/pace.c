@@ -27,11 +27,10 @@ static bool find_variable_step(Exam *exam) {
         return false;
     }
     /* At a steady 60 fps variable steps look like fixed ones, so the noisy trial is shown. */
-    record_mistake(
-        exam, MISTAKE_VARIABLE_STEP, longest == TRIAL_60 ? TRIAL_NOISE : longest,
-        "Its steps were from %.4g ms to %.4g ms long, as the frames were, so no two machines get "
-        "the same result.",
-        trials[shortest].least_dt * 1000, trials[longest].most_dt * 1000);
+    record_mistake(exam, MISTAKE_VARIABLE_STEP, longest == TRIAL_60 ? TRIAL_NOISE : longest,
+                   "Its steps were from %.4g ms to %.4g ms long, as the frames were, so no two "
+                   "machines get the same result.",
+                   trials[shortest].least_dt * 1000, trials[longest].most_dt * 1000);
     return true;
 }
 
@@ -51,11 +50,10 @@ static void look_for_wrong_rate(Exam *exam) {
     const double slack = SPEED_TOLERANCE + GUEST_DT_TOLERANCE * hz;
     if (hz > 0 && exam->has_fixed_dt && fabs(step_of(exam) * hz - 1) > slack &&
         fabs(exam->dt * hz - 1) > slack) {
-        record_mistake(
-            exam, MISTAKE_WRONG_RATE, TRIAL_60,
-            "Its steps were %.5g ms long, which is %.5g Hz. The exercise asks for %.5g Hz, which "
-            "is %.5g ms.",
-            step_of(exam) * 1000, 1 / step_of(exam), hz, 1000 / hz);
+        record_mistake(exam, MISTAKE_WRONG_RATE, TRIAL_60,
+                       "Its steps were %.5g ms long, which is %.5g Hz. The exercise asks for %.5g "
+                       "Hz, which is %.5g ms.",
+                       step_of(exam) * 1000, 1 / step_of(exam), hz, 1000 / hz);
     }
 }
 
@@ -65,19 +63,18 @@ void judge_step(Exam *exam) {
     if (reads_own_clock(exam)) {
         record_mistake(
             exam, MISTAKE_OWN_CLOCK, TRIAL_COUNT,
-            "While NOW stood still and %.1f s passed on the real clock, it ran %.2f s of game. "
-            "The machines that it is marked on are simulated, so only NOW tells their time.",
+            "While NOW stood still and %.1f s passed on the real clock, it ran %.2f s of game "
+            "time. The machines that it is marked on are simulated, so only NOW tells their time.",
             exam->own_clock_waited, exam->own_clock_stepped);
     } else if (!exam->takes_steps) {
         find_no_steps(exam);
     } else if (!find_variable_step(exam) && short_frames.least_steps > 0 &&
                short_frames.least_steps == short_frames.most_steps) {
-        record_mistake(
-            exam, MISTAKE_PER_FRAME, TRIAL_144,
-            "Every frame ran %.5g ms of game, however short it was. That is %.2fx at 30 fps and "
-            "%.2fx at 144 fps.",
-            short_frames.most_stepped * 1000, window_speed(settled(exam, TRIAL_30)),
-            window_speed(settled(exam, TRIAL_144)));
+        record_mistake(exam, MISTAKE_PER_FRAME, TRIAL_144,
+                       "Every frame simulated %.5g ms, whatever its length. So the speed was %.2fx "
+                       "at 30 fps and %.2fx at 144 fps.",
+                       short_frames.most_stepped * 1000, window_speed(settled(exam, TRIAL_30)),
+                       window_speed(settled(exam, TRIAL_144)));
     }
     look_for_wrong_rate(exam);
     approve_part(exam, "always %.5g ms, which is %.5g Hz", step_of(exam) * 1000, 1 / step_of(exam));
@@ -139,11 +136,10 @@ static void find_lost_remainder(Exam *exam) {
     const TrialId steady = trial_out_of_time(exam);
     const TrialId id = steady != TRIAL_COUNT ? steady : TRIAL_REMAINDER;
     const FrameRange window = settled(exam, id);
-    record_mistake(
-        exam, MISTAKE_LOST_REMAINDER, id,
-        "What was left of a frame never counted towards the next step. At %.4g fps it ran %.2f s "
-        "of game in %.2f s, which is %.2fx.",
-        frame_rate(exam, id), window.stepped, window.real, window_speed(window));
+    record_mistake(exam, MISTAKE_LOST_REMAINDER, id,
+                   "What was left of a frame never counted towards the next step. At %.4g fps it "
+                   "ran %.2f s of game in %.2f s, which is %.2fx.",
+                   frame_rate(exam, id), window.stepped, window.real, window_speed(window));
 }
 
 /* A loop with a long step may clamp or skip the frames of TRIAL_REMAINDER. If it clears its
@@ -171,11 +167,10 @@ static bool find_lost_remainder_under_noise(Exam *exam) {
         exam->period > longest_frame &&
         waited - waits * exam->period > longest_frame + CLOCK_GRAIN + SPEED_TOLERANCE * waited;
     if (loses_time) {
-        record_mistake(
-            exam, MISTAKE_LOST_REMAINDER, TRIAL_NOISE,
-            "What was left of a frame never counted towards the next step. At about %.4g "
-            "fps, its steps of %.4g ms came every %.4g ms.",
-            frame_rate(exam, TRIAL_NOISE), exam->dt * 1000, waited / waits * 1000);
+        record_mistake(exam, MISTAKE_LOST_REMAINDER, TRIAL_NOISE,
+                       "What was left of a frame never counted towards the next step. At about "
+                       "%.4g fps, its steps of %.4g ms came every %.4g ms.",
+                       frame_rate(exam, TRIAL_NOISE), exam->dt * 1000, waited / waits * 1000);
     }
     return loses_time;
 }
@@ -203,17 +198,16 @@ static void look_for_one_step(Exam *exam) {
             "No frame ever had two steps. At 30 fps each needs %.2g, so the game ran at %.2fx.",
             frame_length(exam, TRIAL_30) / exam->dt, window_speed(slow));
     } else if (race > 3 * exam->dt || catches_up_at_once(exam)) {
-        record_mistake(
-            exam, MISTAKE_ONE_STEP, TRIAL_FREEZE,
-            "No frame ever had two steps, not even one of %.0f s. It took the rest in the "
-            "frames after that.",
-            exam->freeze);
+        record_mistake(exam, MISTAKE_ONE_STEP, TRIAL_FREEZE,
+                       "No frame ever had two steps, not even one of %.0f s. It took the rest in "
+                       "the frames after that.",
+                       exam->freeze);
     }
 }
 
 static void record_wrong_speed(Exam *exam, TrialId id, FrameRange window) {
     record_mistake(exam, MISTAKE_WRONG_SPEED, id,
-                   "At %.4g fps it ran %.3f s of game in %.3f s, which is %.3fx.",
+                   "At %.4g fps it ran %.3f s of game time in %.3f s, which is %.3fx.",
                    frame_rate(exam, id), window.stepped, window.real, window_speed(window));
 }
 

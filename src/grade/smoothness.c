@@ -65,8 +65,8 @@ static bool has_constant_alpha(const Exam *exam, double *alpha) {
 /* `scale` is the timescale during `window`. */
 static void look_for_bad_alpha(Exam *exam, TrialId id, FrameRange window, double scale) {
     const char *const where = scale == 1  ? ""
-                              : scale < 1 ? " with SCALE at 0.5"
-                                          : " with SCALE at 2";
+                              : scale < 1 ? " at a timescale of 0.5"
+                                          : " at a timescale of 2";
     for (const Sample *frame = window.first; frame < window.past; frame++) {
         if (frame->alpha < -ALPHA_TOLERANCE || frame->alpha > 1 + ALPHA_TOLERANCE) {
             record_mistake(
@@ -78,12 +78,13 @@ static void look_for_bad_alpha(Exam *exam, TrialId id, FrameRange window, double
     const Jerk jerk = worst_jerk(exam, window);
     const bool can_be_told = window.steps > 0 || !was_found(exam, MISTAKE_LOST_REMAINDER);
     if (can_be_told && size_of(jerk) > fmax(1, scale) * CLOCK_GRAIN + ALPHA_TOLERANCE * exam->dt) {
-        record_mistake(
-            exam, MISTAKE_BAD_ALPHA, id,
-            "At %.4g fps%s, a frame took %" PRId64 " step%s and alpha went from %.3g to %.3g. That "
-            "moves the picture by %.1f ms, where each frame should move it by %.1f ms.",
-            frame_rate(exam, id), where, jerk.frame->steps, jerk.frame->steps == 1 ? "" : "s",
-            jerk.frame[-1].alpha, jerk.frame->alpha, jerk.advance * 1000, jerk.usual * 1000);
+        record_mistake(exam, MISTAKE_BAD_ALPHA, id,
+                       "At %.4g fps%s, a frame took %" PRId64
+                       " step%s and alpha went from %.3g to %.3g. That moves the picture by %.1f "
+                       "ms, where each frame should move it by %.1f ms.",
+                       frame_rate(exam, id), where, jerk.frame->steps,
+                       jerk.frame->steps == 1 ? "" : "s", jerk.frame[-1].alpha, jerk.frame->alpha,
+                       jerk.advance * 1000, jerk.usual * 1000);
     }
 }
 
@@ -114,11 +115,10 @@ static void look_for_drift_in_pause(Exam *exam) {
     for (const Sample *frame = paused.first; frame < paused.past; frame++) {
         if (grades[PART_PAUSE] == GRADE_RIGHT && grades[PART_TIMESCALE] == GRADE_RIGHT &&
             fabs(frame->alpha - paused.first->alpha) > ALPHA_TOLERANCE) {
-            record_mistake(
-                exam, MISTAKE_BAD_ALPHA, TRIAL_PAUSE,
-                "During a pause alpha went from %.3g to %.3g, so the picture moves while the game "
-                "stands still.",
-                paused.first->alpha, frame->alpha);
+            record_mistake(exam, MISTAKE_BAD_ALPHA, TRIAL_PAUSE,
+                           "During a pause alpha went from %.3g to %.3g, so the picture moves "
+                           "while the game stands still.",
+                           paused.first->alpha, frame->alpha);
         }
     }
 }
@@ -131,12 +131,11 @@ void judge_alpha(Exam *exam) {
     if (has_constant_alpha(exam, &alpha)) {
         const FrameRange calm = settled(exam, TRIAL_CALM);
         const double moves = (double)calm.steps / (double)exam->substeps;
-        record_mistake(
-            exam, MISTAKE_NO_INTERPOLATION, TRIAL_CALM,
-            "Alpha was %.3g in every frame. At %.4g fps, %.0f%% of the frames repeat the picture "
-            "before.",
-            alpha, frame_rate(exam, TRIAL_CALM),
-            100 * (1 - moves / (double)(calm.past - calm.first)));
+        record_mistake(exam, MISTAKE_NO_INTERPOLATION, TRIAL_CALM,
+                       "Alpha was %.3g in every frame. At %.4g fps, %.0f%% of the frames repeat "
+                       "the picture before.",
+                       alpha, frame_rate(exam, TRIAL_CALM),
+                       100 * (1 - moves / (double)(calm.past - calm.first)));
         return;
     }
     for (TrialId id = TRIAL_CALM + 1; id-- > 0;) {
@@ -160,18 +159,17 @@ void judge_clock(Exam *exam) {
     const double slack = 2 * (exam->dt + CLOCK_GRAIN) + (is_exact ? 0.01 : 0.5) * young.stepped;
     if (exam->old_clock_failure.length > 0) {
         record_mistake(exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
-                       "On a clock %d days old, and only there, it %s", OLD_CLOCK_DAYS,
+                       "After %d days of uptime, and only then, it %s", OLD_CLOCK_DAYS,
                        text_string(&exam->old_clock_failure));
     } else if (old.most_stepped > young.most_stepped + exam->dt * 1.5 + 2 * CLOCK_GRAIN ||
                size_of(jerk) > 1.5 * usual_jerk + 2 * CLOCK_GRAIN + ALPHA_TOLERANCE * exam->dt ||
                fabs(old.stepped - young.stepped) > slack) {
-        record_mistake(
-            exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
-            "On a clock %d days old it ran at %.2fx, with up to %.4g ms of game in a frame of %.3g "
-            "ms. On a new clock that was %.2fx and %.4g ms.",
-            OLD_CLOCK_DAYS, window_speed(old), old.most_stepped * 1000,
-            frame_length(exam, TRIAL_OLD_CLOCK) * 1000, window_speed(young),
-            young.most_stepped * 1000);
+        record_mistake(exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
+                       "After %d days of uptime it ran at %.2fx, with up to %.4g ms of game time "
+                       "in a frame of %.3g ms. On a new clock that was %.2fx and %.4g ms.",
+                       OLD_CLOCK_DAYS, window_speed(old), old.most_stepped * 1000,
+                       frame_length(exam, TRIAL_OLD_CLOCK) * 1000, window_speed(young),
+                       young.most_stepped * 1000);
     }
-    approve_part(exam, "runs the same on one that is %d days old", OLD_CLOCK_DAYS);
+    approve_part(exam, "runs the same after %d days of uptime", OLD_CLOCK_DAYS);
 }

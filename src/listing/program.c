@@ -54,8 +54,7 @@ static void write_loop(Text *out, const LoopListing *listing, LineSet shown) {
     static const char *const times[] = {"accumulator", "left", "rest"};
     Text frame = {0};
     write_lines(&frame, listing, shown & ~SETUP_LINES);
-    text_add(out,
-             "# The loop. A line that is marked acts on the world or the machine, not on time.\n");
+    text_add(out, "# The loop. Lines marked world or machine do not affect the timing.\n");
     write_lines(out, listing, SETUP_LINES);
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         if (has_word(text_string(&frame), times[i], strlen(times[i]))) {

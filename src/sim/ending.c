@@ -1,4 +1,5 @@
-/* Works out how long a run must last, from its options, its checks and its frames. */
+/* Works out how long a run must last, from its options, its checks, its readouts and its
+ * frames. */
 #include "ticklab/sim/ending.h"
 
 enum { USUAL_TICKS = 600 };
@@ -45,6 +46,13 @@ static void cover_checks(Ending *ending, const Lane *lane) {
     ending->least_ticks = ending->lasts_past_actions || !has_timed ? USUAL_TICKS : 0;
 }
 
+/* A readout that is cut short would be printed beside a true value that is for a later time. */
+static void cover_readouts(Ending *ending, const Scene *scene) {
+    for (int i = 0; i < scene->readout_count && !scene_is_recording(scene); i++) {
+        extend_to(ending, scene->readouts[i].until);
+    }
+}
+
 /* A capture is played whole. An open-ended check also sees each item of a typed pattern, whose last
  * item is often a long filler such as 60x100000. */
 static void cover_frames(Ending *ending, const Lane *lane, bool has_capture) {
@@ -78,6 +86,7 @@ Ending ending_plan(const Lane *lane, const RunRequest *request) {
         ending =
             (Ending){.last_key = request->last_key, .lasts_past_actions = request->is_compared};
         cover_checks(&ending, lane);
+        cover_readouts(&ending, lane->scene);
         cover_frames(&ending, lane, request->has_capture);
         cover_longest_capture(&ending, lane, request->longest_capture);
     }

@@ -50,8 +50,9 @@ static void note_overload(Sim *sim, const Lane *lane) {
                                               : "frame cut short";
     char message[EVENT_TEXT_BYTES];
     snprintf(message, sizeof message,
-             "%s at %.2f s: ran %" PRId64 " ticks, dropped %.3f s of game time", what,
-             real_seconds(lane->machine.last_end), frame->steps, span_seconds(frame->dropped));
+             "%s at %.2f s: ran %" PRId64 " tick%s, dropped %.3f s of game time", what,
+             real_seconds(lane->machine.last_end), frame->steps, frame->steps == 1 ? "" : "s",
+             span_seconds(frame->dropped));
     sim_note_event(sim, lane->index, EVENT_OVERLOAD, "%s: dropped %.3f s", what,
                    span_seconds(frame->dropped));
     if (monitor->overloads_reported < MOST_OVERLOAD_REPORTS) {
@@ -101,7 +102,7 @@ static void describe_failure(Text *out, const Lane *lane, RuleFailure failure) {
         text_format(out, "the timescale must be from 0 to %g", ratio_value(TIMESCALE_MAX));
         break;
     case RULE_ENDLESS_LOOP:
-        text_format(out, "its while reached the limit of %d passes", MAX_PASSES);
+        text_format(out, "a while loop reached the limit of %d passes", MAX_PASSES);
         break;
     case RULE_TOO_DEEP:
         text_format(out, "past the limit of %d calls within each other", MAX_CALL_DEPTH);

@@ -186,7 +186,7 @@ each tick:
             "each tick: n = Math.floor(1)": ("3:16", "did you mean 'floor'"),
             "each tick: explode": ("3:12", "unknown function 'explode'"),
             "def jump: n = 1\neach tick: jmup": ("4:12", "did you mean 'jump'"),
-            "def f(x): n = x\neach tick: f()": ("4:12", "takes 1 value, not 0"),
+            "def f(x): n = x\neach tick: f()": ("4:12", "takes 1 argument, not 0"),
             "def f(x, x): n = x\neach tick: f(1, 2)": ("3:10", "given twice"),
             "def n: pass": ("3:5", "already declared on line 2"),
             "def f\n  n = 1": ("3:1", "a name and a colon"),

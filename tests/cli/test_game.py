@@ -195,7 +195,7 @@ class Outputs(GameTest):
         self.assertIn("no value ever changed", done.stderr)
         self.assertIn("not ok", done.stdout)
         self.assertRegex(self.read("out.xml"), "<error .*no value ever changed")
-        self.assertNotIn("Same on all", self.ticklab("--game", game, status=2).stdout)
+        self.assertNotIn("same on all", self.ticklab("--game", game, status=2).stdout)
         self.assertEqual(self.values(game, "--keys", "1s=right:1s", status=1)["x"]["verdict"],
                          "depends")
 

@@ -126,7 +126,7 @@ class Language(RulesTest):
             "each tick: shots = 2 ^ 3": (22, "pow(a, b)"),
             "each tick: shots++": (17, "+= 1"),
             "each tick: shots = 1 // why": (22, "starts with #"),
-            "each tick: shots = lerp(1, 2)": (20, "takes 3 values, not 2"),
+            "each tick: shots = lerp(1, 2)": (20, "takes 3 arguments, not 2"),
             "each tick: shots = 5ms": (21, "no unit"),
             "each tick: emit p": (17, "no emitter"),
             "each tick: p.motor = 1": (12, "no motor"),

@@ -21,6 +21,7 @@ class Length(CliTest):
             ("expect 1s p.x=4", ("--keys", "3s=up"), 180), ("", ("--keys", "11s=up"), 660),
             ("expect 1s p.x=4", ("--frames", capture), 840),
             ("expect 1s p.x=4\nat 5s up", (), 60),
+            ('expect 1s p.x=4\nreadout "x" p.x until=3s', (), 180), ('readout "x" p.x until=12s', (), 720),
             ("expect 1t p.vx=4\nexpect always p.vx=4", (), 600),
             ("expect 1t p.vx=4\nexpect end p.vx=4", (), 600),
             ("expect 12s p.vx=4\nexpect end p.vx=4", (), 720),

@@ -257,9 +257,10 @@ static void report_for_people(const GameRuns *runs, const Judgement *judgement) 
     }
     charts_print(report, &charts);
     arena_free(&charts.arena);
-    text_format(&report->out, "\nSame on all machines, to within %g s and %s: %zu of %zu.\n",
-                GAME_TIME_TOLERANCE, tolerance_text(tolerance_of(report->options)).text,
-                judgement->values.count - differing, judgement->values.count);
+    text_format(&report->out,
+                "\n%zu of %zu values are the same on all machines, to within %g s and %s.\n",
+                judgement->values.count - differing, judgement->values.count, GAME_TIME_TOLERANCE,
+                tolerance_text(tolerance_of(report->options)).text);
 }
 
 /* A game that stays in its menu is the same on all machines, whatever is wrong with it. */

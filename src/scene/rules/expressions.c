@@ -93,9 +93,9 @@ static bool compile_arguments(Scanner *scanner, const Term *function) {
     return *scanner->at != ')' || count == wanted || (folds && count > wanted) ||
            scan_error(scanner, function->start, "%.*s takes %d%s, not %d",
                       (int)(function->end - function->start), function->start, wanted,
-                      folds         ? " or more values"
-                      : wanted == 1 ? " value"
-                                    : " values",
+                      folds         ? " or more arguments"
+                      : wanted == 1 ? " argument"
+                                    : " arguments",
                       count);
 }
 
