@@ -297,7 +297,7 @@ static const Key SETTINGS[SETTING_COUNT] = {
                                   "what dt is in an 'each frame' rule (delta)"),
                           .words = FRAME_DT_WORDS},
     [SETTING_JITTER_FIX] = {SETTING("jitter-fix", loop.jitter_fix, field_number, NULL, "STEPS",
-                                    "steady the ticks per frame, as Godot does (0)"),
+                                    "even out ticks per frame, as Godot does (0)"),
                             .range = {0, 2}},
     [SETTING_WAIT_FOR_TICK] = {SETTING("wait-for-tick", loop.waits_for_tick, field_switch, NULL,
                                        "on|off",

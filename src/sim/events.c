@@ -53,8 +53,8 @@ static void note_overload(Sim *sim, const Lane *lane) {
              "%s at %.2f s: ran %" PRId64 " tick%s, dropped %.3f s of game time", what,
              real_seconds(lane->machine.last_end), frame->steps, frame->steps == 1 ? "" : "s",
              span_seconds(frame->dropped));
-    sim_note_event(sim, lane->index, EVENT_OVERLOAD, "%s: dropped %.3f s", what,
-                   span_seconds(frame->dropped));
+    sim_note_event(sim, lane->index, EVENT_OVERLOAD, "%s: %.3f s lost",
+                   frame->capped ? "tick limit reached" : what, span_seconds(frame->dropped));
     if (monitor->overloads_reported < MOST_OVERLOAD_REPORTS) {
         report(sim, lane, 0, message);
     }

@@ -150,7 +150,7 @@ class ListingTest(CliTest):
         return program, SimpleNamespace(frames=frames, ticks=ticks[1:], drawn=drawn)
 
     def listed_faults(self):
-        listed = self.ticklab("--help").stdout.partition("Faults, for --bug:\n")[2]
+        listed = self.ticklab("--help").stdout.partition("Bugs, for --bug:\n")[2]
         faults = listed.partition("\n\n")[0].split()
         self.assertIn("keep-debt", faults)
         return faults

@@ -130,7 +130,7 @@ static const Option OPTIONS[] = {
             "run once for each value of a setting, as in 'frames=30 60' or hz=10..60:10"),
      .heading = "Many runs", .repeats = true},
     {OPTION("agree", NULL, agree, NULL, "fail unless all runs are the same at every tick")},
-    {OPTION("jobs", "N", jobs, field_count, "how many runs to make at once (one per processor)"),
+    {OPTION("jobs", "N", jobs, field_count, "parallel runs (one per usable processor)"),
      .key.range = {1, 1024}},
 
     {OPTION("game", "COMMAND", game, NULL,

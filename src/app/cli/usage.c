@@ -47,7 +47,7 @@ static const char INTRODUCTION[] =
     "ticklab is a physics sandbox for the terminal that shows how a game loop works.\n"
     "\n"
     "Examples:\n"
-    "  ticklab                   open the first scene; there, ? shows the keys\n"
+    "  ticklab                   open the welcome scene; there, ? shows the keys\n"
     "  ticklab loop              start the first lesson; --list shows them all\n"
     "  ticklab --headless car    run a scene without drawing it, and print a summary\n"
     "\n"
@@ -56,6 +56,7 @@ static const char INTRODUCTION[] =
     "  tick    one step of the physics, usually 1/60 s of game time\n"
     "  frame   one pass of the game loop: it runs the ticks that are due, and draws\n"
     "  lane    one copy of the world with its own loop; lanes run side by side\n"
+    "  rule    game code in a scene, which runs in each tick or each frame\n"
     "  check   a line in a scene that says what must be true, as in a test\n"
     "  hash    a checksum of the world, which shows whether two runs are the same\n"
     "\n"
@@ -73,8 +74,8 @@ static const char ENDING[] =
     "\n"
     "Exit status:\n"
     "  0   everything that was asked for was done, and every check passed\n"
-    "  1   a check failed, something was left undone, runs differed, or your game\n"
-    "      or loop has a mistake\n"
+    "  1   a check failed, a key or a timed action could not be carried out, runs\n"
+    "      differed, or your game or loop has a mistake\n"
     "  2   an option or a file is wrong, or a file could not be read or written\n"
     "\n"
     "For the full manual, type: man ticklab\n";
@@ -105,7 +106,7 @@ static void write_help(Text *out, const Catalog *catalog) {
                     info->values ? info->values : "");
         write_wrapped(out, HELP_COLUMN, info->help);
     }
-    write_names(out, "Faults, for --bug", VOCABULARY_FAULTS, catalog);
+    write_names(out, "Bugs, for --bug", VOCABULARY_FAULTS, catalog);
     write_names(out, "Actions, for --keys", VOCABULARY_ACTIONS, catalog);
     write_names(out, "Mistakes, for --waive", VOCABULARY_MISTAKES, catalog);
     write_names(out, "Programs, for --print", VOCABULARY_PROGRAMS, catalog);
