@@ -35,20 +35,23 @@ static void read_gauges(const Lane *lane, GaugeReader *read, void *context) {
 }
 
 typedef struct {
+    const WorldDef *world;
     LinkDef *links;
     int32_t breaks; /* so far; former links are read in the order in which they went */
 } LastRun;
 
 static void note_in_scene(void *context, const LinkGauge *gauge, bool has_broken) {
     LastRun *const run = context;
-    run->links[gauge->serial].last_run = has_broken
-                                             ? (LinkRecord){true, ++run->breaks, gauge->latest}
-                                             : (LinkRecord){true, 0, gauge->peak};
+    LinkDef *const link = &run->links[gauge->serial];
+    const bool is_smoothed = load_is_smoothed(run->world, link->kind, gauge->strength);
+    link->last_run = has_broken ? (LinkRecord){true, ++run->breaks, gauge->latest, false}
+                                : (LinkRecord){true, 0, gauge->peak, is_smoothed};
 }
 
 void loads_note_run(Scene *scene, const Lane *lane) {
     if (lane->state.tick > 0) {
-        read_gauges(lane, note_in_scene, &(LastRun){scene->links.items, 0});
+        read_gauges(lane, note_in_scene,
+                    &(LastRun){world_def(lane->state.world), scene->links.items, 0});
     }
 }
 

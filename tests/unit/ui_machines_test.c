@@ -68,6 +68,13 @@ TEST(the_panel_gives_the_peak_force_of_the_last_run) {
     assert_true(screen_has("last run: smoothed peak 491 N"));
     assert_true(screen_has("(a short jolt can be far higher)"));
     assert_true(screen_has("| last run's smoothed peak 491 N"));
+    while (strcmp(viewer_view(viewer)->panel->rows[viewer_view(viewer)->panel->current].name,
+                  "break") != 0) {
+        press_key(INPUT_KEY_DOWN);
+    }
+    type("9000\n");
+    assert_true(screen_has("last run: smoothed peak 491 N"));
+    assert_true(screen_has("| last run's smoothed peak 491 N"));
     build_in(WEIGHT "world measure-links=on\n");
     edit_at(10.2, 10.5);
     run_for_ms(500);

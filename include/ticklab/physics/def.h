@@ -161,6 +161,7 @@ typedef struct {
     bool is_known;
     int32_t break_order; /* 1 for the first link that broke, and so on; 0 if it held */
     LinkLoad peak;
+    bool is_smoothed; /* see load_is_smoothed */
 } LinkRecord;
 
 typedef struct {

@@ -15,4 +15,10 @@ NumberText load_text(double load, bool is_torque);
 /* Adds the force or the torque, whichever is nearer to the strength or further past it. */
 void load_write_critical(Text *out, LinkLoad load, LinkLoad strength);
 
+/* Whether the engine solves such a link in longer steps, which smooth its force. A short jolt can
+ * then be several times the peak that is measured. */
+static inline bool load_is_smoothed(const WorldDef *world, LinkKind kind, LinkLoad strength) {
+    return !world->measures_links && kind != LINK_SPRING && !strength_has_limit(strength);
+}
+
 #endif

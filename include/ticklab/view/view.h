@@ -179,12 +179,6 @@ static inline Picture view_picture(const View *view, const Lane *lane) {
     return picture;
 }
 
-/* Whether the engine solves such a link in longer steps, which smooth its force. A short jolt can
- * then be several times the peak that is measured. */
-static inline bool load_is_smoothed(const WorldDef *world, LinkKind kind, LinkLoad strength) {
-    return !world->measures_links && kind != LINK_SPRING && !strength_has_limit(strength);
-}
-
 /* Resizes and clears the canvas. If it already has that size, its cells are kept. */
 void canvas_resize(Canvas *canvas, int cols, int rows);
 void canvas_free(Canvas *canvas);

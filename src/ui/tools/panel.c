@@ -105,7 +105,8 @@ static void add_scope_row(Viewer *viewer) {
 /* The first break counts, since later ones may only follow from it. */
 static LinkRecord record_of_both(LinkRecord a, LinkRecord b) {
     if (a.break_order == 0 && b.break_order == 0) {
-        return (LinkRecord){a.is_known || b.is_known, 0, load_greater(a.peak, b.peak)};
+        return (LinkRecord){a.is_known || b.is_known, 0, load_greater(a.peak, b.peak),
+                            a.is_smoothed || b.is_smoothed};
     }
     return b.break_order == 0 || (a.break_order > 0 && a.break_order < b.break_order) ? a : b;
 }
@@ -115,23 +116,19 @@ static void write_last_run(Text *out, const Viewer *viewer) {
     const Scene *const scene = viewer->sim->scene;
     const PartList parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
     LinkRecord all = {0};
-    bool is_smoothed = false;
     for (size_t i = 0; i < parts.count; i++) {
-        const LinkDef *const link = &scene->links.items[parts.items[i].index];
-        all = record_of_both(all, link->last_run);
-        is_smoothed |= load_is_smoothed(&scene->settings.world, link->kind, link->strength);
+        all = record_of_both(all, scene->links.items[parts.items[i].index].last_run);
     }
     free(parts.items);
     if (!all.is_known) {
         text_add(out, "run it to see its peak force");
         return;
     }
-    is_smoothed &= all.break_order == 0;
     text_add(out, all.break_order > 0 ? "last run: broke at "
-                  : is_smoothed       ? "last run: smoothed peak "
+                  : all.is_smoothed   ? "last run: smoothed peak "
                                       : "last run: peak ");
     load_write_critical(out, all.peak, scene->links.items[viewer->panel.part.index].strength);
-    text_add(out, is_smoothed ? "\n(a short jolt can be far higher)" : "");
+    text_add(out, all.is_smoothed ? "\n(a short jolt can be far higher)" : "");
 }
 
 /* Fills in what the panel shows, and returns that. Returns NULL if it does not show. */

@@ -13,11 +13,19 @@ static bool shows_last_run(const Screen *screen) {
     return sim_building(screen->sim) == BUILDING_AT_START;
 }
 
+/* NULL unless the link's last run is shown. */
+static const LinkRecord *record_on_show(const Screen *screen, LinkGauge gauge) {
+    const LinkDefs *const links = &screen->sim->scene->links;
+    return shows_last_run(screen) && gauge.serial < (int32_t)links->count
+               ? &links->items[gauge.serial].last_run
+               : NULL;
+}
+
 static LinkGauge gauge_on_show(const Screen *screen, const Picture *picture, int32_t index) {
     LinkGauge gauge = world_link_gauge(picture->world, index);
-    const LinkDefs *const links = &screen->sim->scene->links;
-    if (shows_last_run(screen) && gauge.serial < (int32_t)links->count) {
-        gauge.latest = gauge.peak = links->items[gauge.serial].last_run.peak;
+    const LinkRecord *const record = record_on_show(screen, gauge);
+    if (record) {
+        gauge.latest = gauge.peak = record->peak;
     }
     return gauge;
 }
@@ -51,12 +59,11 @@ typedef struct {
     bool is_smoothed; /* in any of them */
 } Forces;
 
-static void count_gauge(Forces *forces, const WorldDef *world, LinkKind kind, LinkGauge gauge,
-                        bool is_there) {
+static void count_gauge(Forces *forces, LinkGauge gauge, bool is_there, bool is_smoothed) {
     if (!forces->only_breakable || strength_has_limit(gauge.strength)) {
         forces->now = max_of(forces->now, is_there ? gauge.latest.force : 0);
         forces->peak = max_of(forces->peak, gauge.peak.force);
-        forces->is_smoothed |= load_is_smoothed(world, kind, gauge.strength);
+        forces->is_smoothed |= is_smoothed;
     }
 }
 
@@ -66,11 +73,15 @@ static Forces forces_in(const Screen *screen, const Picture *picture, LoadScale 
     size_t count = 0;
     const FormerLink *const former = world_former_links(picture->world, &count);
     for (size_t i = 0; i < count; i++) {
-        count_gauge(&forces, world, former[i].kind, former[i].gauge, false);
+        count_gauge(&forces, former[i].gauge, false,
+                    load_is_smoothed(world, former[i].kind, former[i].gauge.strength));
     }
     for (int32_t i = 0; i < world_link_count(picture->world); i++) {
-        count_gauge(&forces, world, world_link(picture->world, i).kind,
-                    gauge_on_show(screen, picture, i), true);
+        const LinkGauge gauge = gauge_on_show(screen, picture, i);
+        const LinkRecord *const record = record_on_show(screen, gauge);
+        const LinkKind kind = world_link(picture->world, i).kind;
+        count_gauge(&forces, gauge, true,
+                    record ? record->is_smoothed : load_is_smoothed(world, kind, gauge.strength));
     }
     return forces;
 }
