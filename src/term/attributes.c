@@ -82,6 +82,12 @@ static void send(Text *out, Attributes *sent, const Attributes *wanted) {
     text_add(out, wanted->bold && !sent->bold ? "1;" : "");
     text_add(out, wanted->reverse && !sent->reverse ? "7;" : "");
     add_color(out, &sent->foreground, &wanted->foreground, "39");
+    if (strchr(wanted->background.text, ':') && out->bytes[out->length - 1] == ';' &&
+        strcmp(sent->background.text, wanted->background.text) != 0) {
+        /* xterm ignores a sequence that has two colours in the form 38:2::R:G:B. */
+        out->bytes[out->length - 1] = 'm';
+        text_add(out, "\033[");
+    }
     add_color(out, &sent->background, &wanted->background, "49");
     out->bytes[out->length - 1] = 'm';
     *sent = *wanted;

@@ -1,6 +1,6 @@
 # make bench           every benchmark; README.md beside this file has the method and the figures
 # make bench-physics   the engine; with BOX2D=PREFIX, also beside the Box2D 3 installed there
-# make bench-draw      drawing 10,000 bodies, and the bytes of a frame in each look
+# make bench-draw      drawing bodies, links and scenery, and the bytes of a frame in each look
 # make bench-rollback  going back 8 ticks in every frame, and what a checkpoint allocates
 # make bench-logic     a statement of a scene's rules
 # make bench-sweeps    many short runs, and long ones on two cores
@@ -29,6 +29,7 @@ bench: bench-draw
 
 bench-draw: $(BUILD)/tests/bench/draw
 	@$< < tests/bench/scenes/balls-10k.scene
+	@$< --contents
 	@for name in welcome ball-pit car; do \
 		TERM=xterm-256color LC_ALL=C.UTF-8 $< $$name < scenes/$$name.scene || exit; \
 	done

@@ -32,6 +32,12 @@ TEST(only_what_changes_is_sent) {
                    "\033[38;2;1;7;0ma\033[38:2::1:7:0;41mb");
 }
 
+/* xterm 379 shows neither colour if they are joined. */
+TEST(two_direct_colours_are_sent_apart) {
+    assert_becomes("\033[38:2::1:2:3m\033[48:2::4:5:6ma\033[38:2::7:8:9m\033[48:2::4:5:6mb",
+                   "\033[38:2::1:2:3m\033[48:2::4:5:6ma\033[38:2::7:8:9mb");
+}
+
 TEST(spaces_and_erasing_get_their_background) {
     assert_becomes(RED ON_BLUE " " RESET "\033[K" ON_BLUE "\n",
                    ON_BLUE " \033[0m\033[K" ON_BLUE "\n");
@@ -54,6 +60,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_colour_lasts_over_spaces_and_cursor_moves),
         cmocka_unit_test(only_what_changes_is_sent),
+        cmocka_unit_test(two_direct_colours_are_sent_apart),
         cmocka_unit_test(spaces_and_erasing_get_their_background),
         cmocka_unit_test(unknown_attributes_pass_through_in_order),
         cmocka_unit_test(attributes_are_sent_again_after_the_terminal_was_reset),

@@ -54,9 +54,9 @@ TEST(the_legend_of_loads_says_when_its_peak_is_smoothed) {
 
 TEST(the_legend_of_loads_cuts_no_number) {
     show_loads_of(HANGING "\n", 60);
-    assert_shown("most loaded | smoothed peak 491 N\n");
+    assert_shown("highest | smoothed peak 491 N\n");
     show_loads_of(HANGING "\n", 50);
-    assert_shown("most loaded ===");
+    assert_shown("highest ===");
 }
 
 TEST(a_note_goes_on_after_a_line_that_had_to_be_wrapped) {

@@ -24,8 +24,8 @@ ACTION(CAP, "cap", 'c', 0, LOOP, LANES | CUTS, send_to_sim, "tick limit per fram
 ACTION(HITCH, "hitch", 'h', 0, LOOP, LANES, send_to_sim, "hitch: one 250 ms frame")
 ACTION(HZ_DOWN, "hz-down", '[', 0, LOOP, LANES | CUTS, send_to_sim, "lower tick rate")
 ACTION(HZ_UP, "hz-up", ']', 0, LOOP, LANES | CUTS, send_to_sim, "higher tick rate")
-ACTION(CLOCK_BACK, "clock-back", '{', 0, LOOP, LANES, send_to_sim, "wall clock 2 s back")
-ACTION(CLOCK_FORWARD, "clock-forward", '}', 0, LOOP, LANES, send_to_sim, "wall clock 2 s forward")
+ACTION(CLOCK_BACK, "clock-back", '{', 0, LOOP, LANES, send_to_sim, "set the time of day 2 s back")
+ACTION(CLOCK_FORWARD, "clock-forward", '}', 0, LOOP, LANES, send_to_sim, "set it 2 s forward")
 ACTION(FAULTS, "faults", 'm', 0, LOOP, 0, open_menu, "menu: bugs, vsync, engines")
 
 ACTION(TICK, "tick", '.', 0, TIME, LANES | CUTS, send_to_sim, "run one tick")

@@ -142,7 +142,8 @@ void tool_wheel(Viewer *viewer) {
         lift_clear(viewer, axle.b.body);
     }
     if (axle.b.body.name.stem != 0 && viewer->gesture.edits) {
-        viewer_say(viewer, "It drives by itself. For the arrows: 5, click its middle, set keys.");
+        viewer_say(viewer,
+                   "It drives itself. To steer: press 5, click the wheel's middle, set keys.");
     }
 }
 

@@ -156,7 +156,7 @@ static const Panel *panel_refresh(Viewer *viewer) {
     part_write_title(&panel->title, scene, *part);
     shown->title = text_string(&panel->title);
     shown->remark = panel->remark.length > 0 ? text_string(&panel->remark) : NULL;
-    shown->footer = part->kind == PART_WORLD ? NULL : "Tab: its next link or body";
+    shown->footer = part->kind == PART_WORLD ? NULL : "Tab: the next connected part";
     shown->count = part_properties(scene, *part, shown->rows);
     add_scope_row(viewer);
     shown->current = shown->current < shown->count ? shown->current : 0;

@@ -10,7 +10,7 @@ typedef struct {
 /* A follower has only the first rows. */
 static const HelpRow MOUSE[] = {
     {"wheel", "zoom"},
-    {"right", "drag to pan"},
+    {"right", "drag with that button to pan"},
     {"click", "any key in the bottom line"},
     {"", "inspect a body; use a tool"},
     {"drag", "grab a body, and throw it"},

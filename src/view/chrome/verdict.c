@@ -36,7 +36,7 @@ static Announcement verdict_of(const Scene *scene) {
 }
 
 static void add_headline(Text *out, Announcement verdict) {
-    text_add(out, verdict.judgement == JUDGED_ANSWER ? "IT IS " : "");
+    text_add(out, verdict.judgement == JUDGED_ANSWER ? "LANE " : "");
     text_add_numbers(out, verdict.lanes, "+", "+");
     if (verdict.judgement != JUDGED_ANSWER) {
         text_format(out, "%s %s", __builtin_popcount(verdict.lanes) == 1 ? " IS" : "",

@@ -13,7 +13,7 @@ static inline Cell solid_cell(Glyphs glyphs, Tint color) {
 
 bool large_fits(Rect rect, const char *text);
 /* Writes the text in the middle of the rectangle if it fits, with `pixel` for each of its dots. The
- * font has the characters of numbers, and the letters of "IT IS RIGHT" and "WRONG". */
+ * font has the characters of numbers, and the letters of "LANE IS RIGHT" and "WRONG". */
 void large_write(Canvas *canvas, Rect rect, const char *text, Cell pixel);
 
 #endif

@@ -111,10 +111,10 @@ void load_legend_draw(const Screen *screen, const Picture *picture) {
     const Forces forces = forces_in(screen, picture, scale);
     const Rect rect = viewport_of(screen, picture)->rect;
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
-    pen_write(&pen, INK_PLAIN, " links: slack ");
+    pen_write(&pen, INK_PLAIN, " link force: low ");
     for (size_t i = 0; i < COUNT_OF(HEAT); i++) {
         pen_put(&pen, (Ink){HEAT[i], STYLE_BOLD}, i + 1 < COUNT_OF(HEAT) ? '*' : '!');
     }
-    pen_write(&pen, INK_PLAIN, scale.has_breakable ? " near breaking " : " most loaded ");
+    pen_write(&pen, INK_PLAIN, scale.has_breakable ? " near breaking " : " highest ");
     write_forces(&pen, forces, shows_last_run(screen));
 }
