@@ -30,9 +30,9 @@ static const char *parameter_end(const char *at) {
 /* Applies the parameters of an SGR sequence. Returns false if one of them is not known here. */
 static bool apply(Attributes *attributes, const char *at) {
     bool is_known = true;
-    for (const char *end = NULL; !end || *end == ';'; at = end + 1) {
+    for (bool has_more = true; has_more;) {
         const long number = strtol(at, NULL, 10);
-        end = parameter_end(at);
+        const char *const end = parameter_end(at);
         ColorParameters color = {""};
         if (number % 10 != SGR_DEFAULT && (size_t)(end - at) < sizeof color.text) {
             memcpy(color.text, at, (size_t)(end - at));
@@ -50,6 +50,8 @@ static bool apply(Attributes *attributes, const char *at) {
         } else if (number != SGR_PRIMARY_FONT) {
             is_known = false;
         }
+        has_more = *end == ';';
+        at = end + 1;
     }
     return is_known;
 }

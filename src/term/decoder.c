@@ -206,9 +206,8 @@ static Outcome finish_kitty_key(const Decoder *decoder, Token *token) {
 /* A terminal answers a query for a mode with the mode's number and its state. */
 enum { SYNCHRONIZED_MODE = 2026, MODE_SET = 1, MODE_RESET = 2 };
 
-static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
+static Outcome finish_private_sequence(Decoder *decoder, uint8_t final, Token *token) {
     const int first = decoder->parameters[0];
-    decoder->state = DECODER_GROUND;
     if (decoder->marker == '<' && decoder->count == 3 && (final == 'M' || final == 'm')) {
         return emit_mouse(decoder, first, final == 'm', token);
     }
@@ -220,8 +219,14 @@ static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
         const int state = decoder->parameters[1];
         return state == MODE_SET || state == MODE_RESET ? emit(token, TOKEN_SYNCHRONIZED) : TAKEN;
     }
+    return TAKEN;
+}
+
+static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
+    const int first = decoder->parameters[0];
+    decoder->state = DECODER_GROUND;
     if (decoder->marker != 0) {
-        return TAKEN;
+        return finish_private_sequence(decoder, final, token);
     }
     if (decoder->introducer == 'O') {
         return final == 'M' ? emit_key(token, INPUT_KEY_ENTER) : finish_key(decoder, final, token);

@@ -47,8 +47,9 @@ class Links(PictureTest):
         self.assertEqual(self.at(self.picture(net), 15, 10.5), " ")
 
     def test_a_net_of_springs_shows_only_its_outline(self):
-        picture = self.picture("particle k pos=10,5.5 grid=3x3 spacing=6 link=spring stiffness=9 color=red")
-        self.assertEqual([self.at(picture, *at) for at in ((13, 5.5), (13, 11.5), (10.2, 8.5))], ["-", ":", "|"])
+        net = "particle k pos=10,5.5 grid=3x3 spacing=6 link=spring stiffness=9 color=red"
+        found = [self.at(self.picture(net), *at) for at in ((13, 5.5), (13, 11.5), (10.2, 8.5))]
+        self.assertEqual(found, ["-", ":", "|"])
 
     def test_a_circle_on_an_axle_is_a_wheel(self):
         wheel = "circle w pos=10.25,10.5 radius=1.75 angle={}\nhinge a=w at=10.25,10.5"

@@ -176,7 +176,8 @@ class Showpieces(CliTest):
 
     def test_the_ragdoll_hangs_from_its_rope_with_its_neck_in_range(self):
         # The rope is 12.9 m long, and ends 2.1 m from the head's centre.
-        self.holds("ragdoll", "expect always head.y>14.99\nexpect always (abs(head.angle-chest.angle))<31")
+        self.holds("ragdoll", "expect always head.y>14.99\n"
+                              "expect always (abs(head.angle-chest.angle))<31")
 
     def test_the_cloth_parts_at_its_seam(self):
         self.holds("tear", "expect 0.5s (right_1.x - left_5.x)=2.5 within=0.01\n"

@@ -20,9 +20,9 @@ static void begin_tour(void) {
 
 /* The states in the top line come from what the loop really does. */
 TEST(its_first_minute_shows_stutter_overload_and_the_spiral) {
-    static const char *const signs[] = {"NO INTERPOLATION", "a tick costs 100 ms", "this frame 5 (limit)",
-                                        "step  TOUR: a key takes over  SPIRAL OF DEATH",
-                                        "speed 1.00x"};
+    static const char *const signs[] = {
+        "NO INTERPOLATION", "a tick costs 100 ms", "this frame 5 (limit)",
+        "step  TOUR: a key takes over  SPIRAL OF DEATH", "speed 1.00x"};
     size_t seen = 0;
     begin_tour();
     while (!viewer_has_request(viewer) && sim->now < 60 * SECOND) {

@@ -14,7 +14,7 @@ typedef struct Viewer Viewer;
 /* In the order of the menu. */
 typedef enum {
     LISTED_GIVEN, /* on the command line */
-    LISTED_OWN, /* found in the current folder, or saved during this run */
+    LISTED_OWN,   /* found in the current folder, or saved during this run */
     LISTED_LESSON,
     LISTED_GALLERY,
     LISTING_KIND_COUNT

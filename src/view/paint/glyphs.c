@@ -7,7 +7,8 @@ static bool cover_is_crowded(const Cover *cover) {
     Mask bodies = 0;
     int count = 0;
     for (int i = 0; i < LAYERS; i++) {
-        const bool is_body = cover->masks[i] != 0 && cover->paints[i].texture != TEXTURE_GROUND;
+        const bool is_body = cover->masks[i] != 0 && cover->paints[i].texture != TEXTURE_GROUND &&
+                             cover->paints[i].texture != TEXTURE_PLANK;
         bodies |= is_body ? cover->masks[i] : 0;
         count += is_body;
     }

@@ -90,7 +90,8 @@ static Vec2 draw_form(const Raster *raster, const Brush *brush, Vec2 centre, siz
 
 Vec2 line_art_disc(const Raster *raster, const Brush *brush, Vec2 centre, double radius) {
     const double width = max_of(NARROWEST_FORM, round(2 * radius));
-    if (width - NARROWEST_FORM < (double)COUNT_OF(DISCS)) {
+    const size_t widest_form = NARROWEST_FORM + COUNT_OF(DISCS) - 1;
+    if (width <= (double)widest_form) {
         return draw_form(raster, brush, centre, (size_t)width);
     }
     centre.x = first_cell(centre.x, width) + width / 2;
