@@ -638,7 +638,7 @@ class Live(NetTest):
         session = self.session(
             self.write("edited.scene", self.read("run.scene") + "at 14t push b by=0,6\n")
         )
-        session.wait_for(lambda text: "REPLAY DIFFERS at tick 15" in text and "game time 0.25s" in text)
+        session.wait_for(re.compile(r"(?s)REPLAY DIFFERS at tick 15.*game time 0\.25s"))
         self.assertIn("b.y is 20.1 now, but 20", session.text())
 
     def test_a_kiosk_waits_out_a_dead_link_and_swaps_the_netcode(self):

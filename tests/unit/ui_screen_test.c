@@ -1,4 +1,6 @@
-/* What a viewer's screen shows of links, zoom, notes and typed text. */
+/* What a viewer's screen shows of links, zoom, notes and typed text, and what it costs to send. */
+#include "app/catalog.h"
+#include "term/renderer.h"
 #include "ui_fixture.h"
 
 enum { CONTROL_U = 0x15 };
@@ -103,6 +105,34 @@ TEST(control_u_clears_a_value_in_the_panel) {
     assert_shown("< 7_");
 }
 
+/* At 20 frames per second, a link of 20 kB/s has 1,000 bytes for each. */
+TEST(the_opening_scene_fits_a_thin_link_in_colour) {
+    enum { FRAMES = 400, BYTES_PER_FRAME = 1000 };
+    Diagnostics diagnostics = {0};
+    Source source;
+    Text scene = {0};
+    Text out = {0};
+    Canvas canvas = {0};
+    assert_true(builtin_read(OPENING_SCENE, &source, &diagnostics));
+    text_add_bytes(&scene, source.bytes, source.length);
+    open_scene(text_string(&scene));
+    setenv("TERM", "xterm-256color", true);
+    Renderer *const renderer = renderer_open(true, &diagnostics);
+    assert_non_null(renderer);
+    renderer_resize(renderer, USUAL_COLS, USUAL_ROWS, false);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        wait_ms(50);
+        viewer_draw(viewer, &(Display){.clock = sim->now}, &canvas);
+        renderer_render(renderer, &canvas, BACKGROUND_DARK, false, &out);
+    }
+    assert_non_null(strstr(text_string(&out), "38;5;"));
+    assert_in_range(out.length / FRAMES, 1, BYTES_PER_FRAME);
+    renderer_close(renderer);
+    canvas_free(&canvas);
+    text_free(&out);
+    text_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spring_that_is_many_screens_long_has_no_gaps),
@@ -115,6 +145,7 @@ int main(void) {
         cmocka_unit_test(control_u_clears_a_prompt),
         cmocka_unit_test(control_u_clears_the_filter_of_the_list),
         cmocka_unit_test(control_u_clears_a_value_in_the_panel),
+        cmocka_unit_test(the_opening_scene_fits_a_thin_link_in_colour),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }
