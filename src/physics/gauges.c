@@ -8,7 +8,7 @@ void world_gauge_links(World *world) {
 void gauges_begin_step(World *world) {
     for (size_t i = 0; i < world->links.count && world->gauges_links; i++) {
         LinkState *const link = &world->links.items[i];
-        if (world->colliders.items[link->a].awake || world->colliders.items[link->b].awake) {
+        if (!link_is_asleep(world, link)) {
             link->latest = (ShortLoad){0, 0};
         }
     }

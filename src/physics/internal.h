@@ -39,6 +39,13 @@ void bodies_age(World *world, double dt);
 
 /* links.c */
 
+/* A sleeping link keeps its last load. One between static bodies is not asleep, and has none. */
+static inline bool link_is_asleep(const World *world, const LinkState *link) {
+    return !world->colliders.items[link->a].awake && !world->colliders.items[link->b].awake &&
+           (world->bodies.items[link->a].type == BODY_DYNAMIC ||
+            world->bodies.items[link->b].type == BODY_DYNAMIC);
+}
+
 /* The links of a body that has gone go with it. */
 void links_renumber(World *world, Renumbering renumbering);
 /* Call this after pinning or freeing a body. That splits or joins its compound (see

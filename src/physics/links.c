@@ -323,11 +323,10 @@ void world_remove_links(World *world, uint32_t name) {
     }
 }
 
-/* A link between sleeping bodies goes on bearing what it did. */
 static void measure_link(const World *world, LinkState *link, double dt) {
     if (link->kind == LINK_SPRING) {
         link->load.force = forces_spring_tension(world, link);
-    } else if (world->colliders.items[link->a].awake || world->colliders.items[link->b].awake) {
+    } else if (!link_is_asleep(world, link)) {
         const LinkLoad given = joint_load(link, link->impulse);
         link->load = (LinkLoad){given.force / dt, given.torque / dt};
     }

@@ -122,7 +122,6 @@ static void run_slices(World *world, double span) {
 }
 
 static void advance(World *world, double dt) {
-    gauges_begin_step(world);
     integrate_begin(world, dt);
     run_slices(world, min_of(dt, LONGEST_SPAN));
     if (world->status.condition != WORLD_SOUND) {
@@ -143,7 +142,10 @@ void world_step(World *world, double dt) {
     emitters_run(world, dt);
     scratch_prepare(world);
     world->hit_events.count = 0;
-    if (world->status.condition == WORLD_SOUND && world->scratch->awake.count > 0) {
+    gauges_begin_step(world);
+    if (world->scratch->awake.count == 0) {
+        links_measure(world, dt); /* A link's last moving body may just have been pinned. */
+    } else if (world->status.condition == WORLD_SOUND) {
         advance(world, dt);
     }
     cache_note_bulk_change(world);

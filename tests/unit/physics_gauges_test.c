@@ -38,6 +38,17 @@ TEST(each_kind_of_link_bears_the_weight_that_hangs_from_it) {
     }
 }
 
+TEST(a_link_between_static_bodies_has_no_load) {
+    gauge("box w pos=5,10 mass=3\nrod r a=5,15 b=w\n");
+    run_for(3);
+    const uint32_t name = fixture.scene->links.items[0].name.number;
+    expect_near(world_link_load(fixture.world, name).force, 3 * G, 0.01 * G);
+    world_set_pinned(fixture.world, 0, true);
+    run_for(0.1);
+    expect_near(world_link_load(fixture.world, name).force, 0, 1e-9);
+    expect_near(load_on(0).force, 0, 1e-9);
+}
+
 TEST(each_rod_of_a_chain_bears_all_that_is_below_it) {
     gauge("world size=40,40\nparticle last pos=5,5 mass=2\n"
           "chain c from=5,35 to=last count=19 shape=particle mass=2\n");
@@ -162,6 +173,7 @@ TEST(a_measured_peak_is_the_strength_that_a_link_needs) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_link_bears_the_weight_that_hangs_from_it),
+        cmocka_unit_test(a_link_between_static_bodies_has_no_load),
         cmocka_unit_test(each_rod_of_a_chain_bears_all_that_is_below_it),
         cmocka_unit_test(a_held_hinge_bears_the_moment_of_its_beam),
         cmocka_unit_test(the_peak_of_a_pendulum_is_three_times_its_weight),
