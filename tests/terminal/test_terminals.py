@@ -52,6 +52,9 @@ class KindTest(TerminalTest):
     def test_direct_color_gets_the_palette_as_red_green_and_blue(self):
         entry = self.folder / "direct.ti"
         entry.write_text(DIRECT_ENTRY)
+        # Builds of ncurses name an entry's folder by its first letter, or by that letter in hex.
+        (self.folder / "t").mkdir()
+        (self.folder / "74").symlink_to("t")
         subprocess.run(["tic", "-x", "-o", self.folder, entry], check=True, capture_output=True)
         session = self.start("--background", "dark", env={"TERM": "test-direct", "TERMINFO": str(self.folder)})
         self.assert_updates_add_up(session, 24)
